@@ -1,0 +1,42 @@
+//! Power-on: leaves the machine as a program finds it at the DOS prompt, in no time at all.
+
+use jiff::civil::DateTime;
+
+use super::regs::Regs;
+use super::{Bios, bda, clock, key_ring, keyboard, rom, vector, video};
+use crate::hardware::bus::Bus;
+use crate::hardware::port;
+use crate::hardware::profile::Profile;
+use crate::time::Time;
+
+/// A coprocessor, and an 80-column colour display.
+const EQUIPMENT: u16 = 0x0022;
+
+pub fn power_on(profile: Profile, date: DateTime) -> Bus {
+    let mut bus = Bus::new(profile, date);
+    rom::burn(&mut bus);
+    let bios = &mut Bios { bus: &mut bus, cost: Time::ZERO };
+    for vector in 0..=u8::MAX {
+        bios.set_vector(vector, rom::stub(vector));
+    }
+    bios.set_vector(vector::UPPER_FONT, rom::UPPER_FONT);
+    bios.write(bda::EQUIPMENT, EQUIPMENT);
+    bios.write(bda::MEMORY_SIZE, 640u16);
+
+    // Edge-triggered and cascaded, with IRQ 0, 1, 2, 8 and 9 let through.
+    for (command, data, words) in [
+        (port::PIC1_COMMAND, port::PIC1_DATA, [vector::TIMER, 0x04, 0x01, 0xF8]),
+        (port::PIC2_COMMAND, port::PIC2_DATA, [vector::RTC, 0x02, 0x01, 0xFC]),
+    ] {
+        bios.write_port(command, 0x11);
+        words.into_iter().for_each(|word| bios.write_port(data, word));
+    }
+
+    clock::start(bios, date.time());
+    key_ring::start(bios);
+    keyboard::start(bios);
+    video::serve(bios, &mut Regs::function(0x00, 3));
+    bus.switch_on_monitor();
+    bus.drain_events().for_each(drop);
+    bus
+}

@@ -1,0 +1,133 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use jiff::civil::{Date, DateTime, Time};
+use mode13::capture::{Camera, PictureKind};
+use mode13::{Profile, Span};
+
+use crate::Failure;
+
+/// A DOS-era PC with a real VGA beam. With no command, shows a menu of the demos.
+#[derive(Parser)]
+#[command(version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a demo
+    #[command(after_help = EXIT_STATUS)]
+    Run(Box<Run>),
+    /// List the demos
+    List,
+    /// Show the machine's and the host's capabilities
+    Info,
+}
+
+const EXIT_STATUS: &str = "Exit status: the guest's own; 0 when --for runs out; 1 when --until-text, --expect or a replay \
+                           fails; 2 for a wrong call; 125 when the emulator cannot go on; 130 after Ctrl-C.";
+
+#[derive(Args, Default)]
+pub struct Run {
+    /// A demo's name. A recording given with --input names its own
+    pub program: Option<String>,
+    /// Arguments for the guest
+    #[arg(last = true, value_name = "GUEST ARGUMENTS")]
+    pub args: Vec<String>,
+
+    /// 386sx-16, 386dx-33, 486dx-33, 486dx2-66 (the default) or turbo
+    #[arg(long, value_name = "NAME", help_heading = "Machine")]
+    pub machine: Option<Profile>,
+    /// Change the CPU's clock
+    #[arg(long, value_name = "N", help_heading = "Machine")]
+    pub mhz: Option<f64>,
+    /// Time of day at power-on, with a date before it if you like [default: the host's in a window, 1995-01-01 00:00 headless]
+    #[arg(long, value_name = "12:30:00", value_parser = clock, help_heading = "Machine")]
+    pub clock: Option<(Option<Date>, Time)>,
+    /// Where the guest's written files go [default: your data folder in a window, nowhere headless]
+    #[arg(long, value_name = "DIR", help_heading = "Machine")]
+    pub save_dir: Option<PathBuf>,
+
+    /// No window; run as fast as possible, with what the guest prints on standard output
+    #[arg(long, help_heading = "Running")]
+    pub headless: bool,
+    /// Stop after this much virtual time: 10s, 500ms, 2min, 70frames, 18ticks
+    #[arg(long = "for", value_name = "SPAN", allow_hyphen_values = true, help_heading = "Running")]
+    pub limit: Option<Span>,
+    /// Stop when the screen or the console shows this; fail if the run ends first
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Running")]
+    pub until_text: Option<String>,
+    /// Fail unless the last frame is this picture, and write the difference beside it
+    #[arg(long, value_name = "FILE.png", help_heading = "Running")]
+    pub expect: Option<PathBuf>,
+
+    /// Type at a human pace (\n is Enter); - reads standard input when the guest wants a key
+    #[arg(long = "type", value_name = "TEXT", allow_hyphen_values = true, help_heading = "Input")]
+    pub text: Option<String>,
+    /// Play an input script or a recording
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub input: Option<PathBuf>,
+    /// Write a recording of the run
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub record: Option<PathBuf>,
+
+    /// Save the last whole frame
+    #[arg(long, value_name = "FILE.png", help_heading = "Pictures")]
+    pub screenshot: Option<PathBuf>,
+    /// Save the run as .gif, .png (animated) or .y4m (for ffmpeg)
+    #[arg(long, value_name = "FILE", help_heading = "Pictures")]
+    pub video: Option<PathBuf>,
+    /// What a screenshot or a video shows
+    #[arg(
+        long,
+        value_name = "KIND",
+        value_enum,
+        default_value_t,
+        ignore_case = true,
+        help_heading = "Pictures"
+    )]
+    pub picture: PictureKind,
+    /// Size in multiples of 320x240 [default: 3 for the window, 2 for monitor pictures]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=Camera::MAX_SCALE.into()), help_heading = "Pictures")]
+    pub scale: Option<u8>,
+    /// Cover the whole screen
+    #[arg(long, conflicts_with = "headless", help_heading = "Pictures")]
+    pub fullscreen: bool,
+}
+
+impl Cli {
+    pub fn from_command_line() -> Result<Cli, Failure> {
+        Cli::try_parse().map_err(|error| {
+            if !error.use_stderr() {
+                error.exit();
+            }
+            let text = error.to_string();
+            let cause =
+                text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+            let cause: Vec<&str> = cause.map(str::trim).filter(|line| !line.is_empty()).collect();
+            Failure::wrong_call(cause.join("; ").trim_start_matches("error: "))
+        })
+    }
+}
+
+impl Run {
+    pub fn menu() -> Run {
+        Run { program: Some("menu".into()), ..Run::default() }
+    }
+}
+
+fn clock(text: &str) -> Result<(Option<Date>, Time), &'static str> {
+    let text = text.trim();
+    if let Ok(time) = Time::strptime("%H:%M:%S", text).or_else(|_| Time::strptime("%H:%M", text)) {
+        return Ok((None, time));
+    }
+    match text.parse::<DateTime>() {
+        Ok(both) if (1980..=2099).contains(&both.year()) => Ok((Some(both.date()), both.time())),
+        Ok(_) => Err("a PC's calendar runs from 1980 to 2099"),
+        Err(_) => Err("expected a time such as 12:30:00, or a date and time such as 1995-06-01T12:30:00"),
+    }
+}

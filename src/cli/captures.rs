@@ -1,0 +1,85 @@
+//! The files that a run writes: all opened before it starts, and all finished however it ends.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use mode13::Machine;
+use mode13::capture::{Camera, Output, Video};
+use mode13::script::{Recorder, Setup};
+
+use crate::args::Run;
+use crate::failure::say;
+
+pub struct Captures {
+    screenshot: Option<(Output, Camera)>,
+    pub video: Option<Video>,
+    pub recorder: Option<Recorder>,
+}
+
+impl Captures {
+    pub fn open(args: &Run, setup: &Setup) -> io::Result<Captures> {
+        let camera = || args.scale.into_iter().fold(Camera::new(args.picture), Camera::with_scale);
+        let captures = Captures {
+            screenshot: args
+                .screenshot
+                .as_deref()
+                .map(open_screenshot)
+                .transpose()?
+                .map(|output| (output, camera())),
+            video: args.video.as_ref().map(|path| Video::create(path, camera())).transpose()?,
+            recorder: args.record.as_ref().map(|path| Recorder::create(path, setup)).transpose()?,
+        };
+        refuse_shared_files(args)?;
+        Ok(captures)
+    }
+
+    /// One that fails does not stop the others.
+    pub fn finish(self, machine: &mut Machine) -> io::Result<()> {
+        if self.video.as_ref().is_some_and(Video::is_empty) {
+            say("the run ended before its first frame, so there is no video");
+        }
+        [
+            self.recorder.map(|recorder| recorder.finish(machine)),
+            self.screenshot.map(|(output, mut camera)| camera.take(machine.frame()).write_png(output)),
+            self.video.map(Video::finish),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+}
+
+fn open_screenshot(path: &Path) -> io::Result<Output> {
+    match path.extension() {
+        Some(ending) if !ending.eq_ignore_ascii_case("png") => Err(io::Error::other(format!(
+            "cannot write {}: a screenshot's name ends in .png",
+            path.display()
+        ))),
+        _ => Output::create(path),
+    }
+}
+
+/// By now every file exists, so links and `..` can be seen through.
+fn refuse_shared_files(args: &Run) -> io::Result<()> {
+    let options = [
+        ("--input", &args.input),
+        ("--expect", &args.expect),
+        ("--record", &args.record),
+        ("--screenshot", &args.screenshot),
+        ("--video", &args.video),
+    ];
+    let mut seen: Vec<(&str, PathBuf)> = Vec::new();
+    for (option, path) in options {
+        let Some(file) =
+            path.as_ref().and_then(|path| fs::canonicalize(path).ok()).filter(|file| file.is_file())
+        else {
+            continue;
+        };
+        if let Some((other, _)) = seen.iter().find(|(_, earlier)| *earlier == file) {
+            return Err(io::Error::other(format!("{other} and {option} both name {}", file.display())));
+        }
+        seen.push((option, file));
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! `mode13 list` and `mode13 info`.
+
+use std::io::{self, Write};
+
+use mode13::{Profile, demos};
+
+use crate::failure::Failure;
+use crate::plan::default_save_dir;
+
+const HARDWARE: &str = "\
+Hardware
+  video      VGA with 256K; BIOS modes 0-6, Dh, Eh and 10h-13h, and whatever its registers allow
+  timers     8254 at 1,193,182 Hz, MC146818 real-time clock
+  interrupts two 8259s
+  keyboard   101 keys on an 8042
+  memory     640K
+  BIOS       INT 10h, 11h, 12h, 16h and 1Ah";
+
+pub fn print(text: &str) -> Result<u8, Failure> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::cannot_go_on(error)),
+        _ => Ok(0),
+    }
+}
+
+pub fn list() -> String {
+    demos::ALL.iter().map(|demo| format!("{:<8}{}\n", demo.name, demo.summary)).collect()
+}
+
+pub fn info() -> String {
+    let machine = |profile: Profile| {
+        let default = if profile == Profile::default() { " (the default)" } else { "" };
+        format!(
+            "  {:<10} {:>5.1} MHz, {} video{default}\n",
+            profile.name(),
+            profile.mhz(),
+            profile.video_bus()
+        )
+    };
+    #[cfg(feature = "window")]
+    let display = mode13::window::describe_display();
+    #[cfg(not(feature = "window"))]
+    let display = "none (this build has no window)";
+    let saves = default_save_dir()
+        .map_or("nowhere: there is no home folder".into(), |path| path.display().to_string());
+    format!(
+        "mode13 {}\n\nMachines\n{}\n{HARDWARE}\n\nHost\n  system     {} on {}\n  display    {display}\n  saves      {saves}\n",
+        env!("CARGO_PKG_VERSION"),
+        Profile::ALL.map(machine).concat(),
+        std::env::consts::OS,
+        std::env::consts::ARCH,
+    )
+}

@@ -1,0 +1,26 @@
+//! The `mode13` command.
+
+mod args;
+mod captures;
+mod failure;
+mod info;
+mod notices;
+mod plan;
+mod progress;
+mod run;
+mod stdin;
+
+use std::process::ExitCode;
+
+use args::{Cli, Command};
+use failure::Failure;
+
+fn main() -> ExitCode {
+    let outcome = Cli::from_command_line().and_then(|cli| match cli.command {
+        None => run::run(args::Run::menu()),
+        Some(Command::Run(args)) => run::run(*args),
+        Some(Command::List) => info::print(&info::list()),
+        Some(Command::Info) => info::print(&info::info()),
+    });
+    ExitCode::from(outcome.unwrap_or_else(Failure::report))
+}

@@ -1,0 +1,43 @@
+//! Telling the user of events that they would otherwise never hear of.
+
+use std::collections::BTreeSet;
+use std::io;
+
+use mode13::{Event, EventKind, Observer};
+
+use crate::failure::say;
+
+/// A guest cannot flood the terminal.
+const MOST_NOTICES: usize = 50;
+
+pub struct Notices {
+    /// The guest's files go to a disk in memory that nobody asked for.
+    files_are_lost: bool,
+    said: BTreeSet<String>,
+}
+
+impl Notices {
+    pub fn new(files_are_lost: bool) -> Notices {
+        Notices { files_are_lost, said: BTreeSet::new() }
+    }
+}
+
+impl Observer for Notices {
+    fn event(&mut self, event: &Event) -> io::Result<()> {
+        let notice = match &event.kind {
+            EventKind::Unsupported(what) => {
+                format!("the guest uses {what}, which this machine does not have")
+            }
+            EventKind::FileFailed(problem) => problem.clone(),
+            EventKind::FileWritten(name) if self.files_are_lost => {
+                format!("the guest saved {name}; give --save-dir to keep it")
+            }
+            EventKind::KeyLost(_) => "keys came faster than the guest read them, and some were lost".into(),
+            _ => return Ok(()),
+        };
+        if self.said.len() < MOST_NOTICES && self.said.insert(notice.clone()) {
+            say(notice);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! From the options, and a recording if there is one, to the run that they describe.
+
+use std::path::PathBuf;
+
+use mode13::capture::Folder;
+use mode13::demos::{self, Demo};
+use mode13::script::{End, Script, Setup, unescape};
+use mode13::{Builder, Machine};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::args::Run;
+use crate::failure::{Failure, say};
+
+pub struct Plan {
+    pub setup: Setup,
+    pub machine: Machine,
+    /// Whether the guest's files outlast the run.
+    pub keeps_files: bool,
+    pub replay: Option<Replay>,
+}
+
+pub struct Replay {
+    pub end: Option<End>,
+    /// What is not as it was when the recording was made.
+    pub changed: Option<&'static str>,
+}
+
+/// Where the demos keep their files when they run in a window.
+pub fn default_save_dir() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("mode13").join("demos"))
+}
+
+pub fn plan(args: &Run) -> Result<Plan, Failure> {
+    let script =
+        args.input.as_ref().map(Script::load).transpose().map_err(Failure::wrong_call)?.unwrap_or_default();
+    let recorded = script.setup.as_ref();
+    let demo = find_demo(args.program.as_deref().or(recorded.map(|setup| &*setup.program)))?;
+    let setup = setup(args, demo, recorded)?;
+
+    let folder = match &args.save_dir {
+        Some(_) if recorded.is_some() => {
+            say("a replay runs on a scratch copy of its own files, so --save-dir is not used");
+            None
+        }
+        Some(path) => Some(Folder::create(path).map_err(Failure::wrong_call)?),
+        None => default_save_dir().filter(|_| !args.headless && recorded.is_none()).map(Folder::new),
+    };
+    let keeps_files = folder.is_some();
+    let mut machine = folder.into_iter().fold(setup.builder(), Builder::disk).guest(demo.main).build();
+
+    script.play(&mut machine);
+    if let Some(text) = args.text.as_deref().filter(|&text| text != "-") {
+        machine
+            .type_text(&unescape(text).map_err(|cause| Failure::wrong_call(format!("--type: {cause}")))?)?;
+    }
+    let replay = recorded.map(|recorded| Replay { end: script.end, changed: what_changed(recorded, &setup) });
+    Ok(Plan { setup, machine, keeps_files, replay })
+}
+
+fn find_demo(name: Option<&str>) -> Result<&'static Demo, Failure> {
+    name.and_then(demos::find).ok_or_else(|| {
+        let problem = name.map_or("no program was named".into(), |name| format!("unknown demo {name:?}"));
+        let names: Vec<&str> = demos::ALL.iter().map(|demo| demo.name).collect();
+        Failure::wrong_call(format!("{problem}; the demos are {}", names.join(", ")))
+    })
+}
+
+/// Options outrank a recording, so that one run's keys can be tried on another machine.
+fn setup(args: &Run, demo: &Demo, recorded: Option<&Setup>) -> Result<Setup, Failure> {
+    let mut setup = recorded.cloned().unwrap_or_else(|| Setup::new(demo.name));
+    setup.program = demo.name.into();
+    setup.program_hash = Some(xxh3_64(demo.source.concat().as_bytes()));
+    if !args.args.is_empty() {
+        setup.args.clone_from(&args.args);
+    }
+    setup.profile = args.machine.unwrap_or(setup.profile);
+    if let Some(mhz) = args.mhz {
+        setup.profile =
+            setup.profile.with_mhz(mhz).map_err(|error| Failure::wrong_call(format!("--mhz: {error}")))?;
+    }
+    if recorded.is_none() && !args.headless {
+        let now = jiff::ZonedDateTime::now();
+        setup.clock = now.date().at(now.hour(), now.minute(), now.second(), 0);
+    }
+    if let Some((date, time)) = args.clock {
+        setup.clock = date.unwrap_or(setup.clock.date()).to_datetime(time);
+    }
+    Ok(setup)
+}
+
+fn what_changed(recorded: &Setup, now: &Setup) -> Option<&'static str> {
+    [
+        (recorded.program_hash.is_some() && recorded.program_hash != now.program_hash, "the program is"),
+        (recorded.args != now.args, "the arguments are"),
+        (recorded.profile != now.profile, "the machine is"),
+        (recorded.clock != now.clock, "the clock is"),
+    ]
+    .into_iter()
+    .find_map(|(changed, what)| changed.then_some(what))
+}

@@ -1,0 +1,146 @@
+//! `mode13 run`.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use mode13::capture::{Golden, Printer};
+use mode13::session::{Ending, Session};
+use mode13::{Machine, Observer, Span};
+
+use crate::args::Run;
+use crate::captures::Captures;
+use crate::failure::{Failure, INTERRUPTED, say};
+use crate::notices::Notices;
+use crate::plan::{Plan, Replay, plan};
+use crate::progress::Progress;
+use crate::stdin;
+
+static STOP: AtomicBool = AtomicBool::new(false);
+
+pub fn run(args: Run) -> Result<u8, Failure> {
+    let Plan { setup, mut machine, keeps_files, replay } = plan(&args)?;
+    let golden = args.expect.as_ref().map(Golden::load).transpose().map_err(Failure::wrong_call)?;
+    let mut captures = Captures::open(&args, &setup).map_err(Failure::wrong_call)?;
+    let recorded_end = replay.as_ref().and_then(|replay| replay.end);
+    let window =
+        (!args.headless).then(|| window::open(&args, &setup.program, recorded_end.is_none())).transpose()?;
+    // A second Ctrl-C is for when the first is not heard, as when a pipe that nobody reads is full.
+    let on_signal = || {
+        if STOP.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED.into());
+        }
+    };
+    ctrlc::set_handler(on_signal).map_err(Failure::cannot_go_on)?;
+
+    let (mut notices, mut printer) =
+        (Notices::new(!keeps_files && replay.is_none()), Printer::new(io::stdout()));
+    let limit = args.limit.or(recorded_end.map(|end| Span::Time(end.time)));
+    let mut session = Session::new(&mut machine);
+    session.stop_on(&STOP).observe(&mut notices);
+    if let Some(recorder) = &mut captures.recorder {
+        session.observe(recorder);
+    }
+    if let Some(video) = &mut captures.video {
+        session.observe(video);
+    }
+    if let Some(limit) = limit {
+        session.limit(limit);
+    }
+    if let Some(text) = &args.until_text {
+        session.until_text(text);
+    }
+    if args.text.as_deref() == Some("-") {
+        session.type_from(stdin::lines());
+    }
+    let ending = match window {
+        Some(window) => window::run(window, session),
+        None => {
+            let mut progress = Progress::new(limit);
+            session.observe(&mut printer).run_headless(|time| progress.update(time)).map_err(Failure::from)
+        }
+    };
+
+    let written = printer.flush().and(captures.finish(&mut machine));
+    let ending = ending?;
+    written.map_err(Failure::cannot_go_on)?;
+    let status = judge(ending, &args, &machine)?;
+    if ending != Ending::Interrupted {
+        replay.map_or(Ok(()), |replay| check_replay(&replay, ending, &mut machine))?;
+        golden.map_or(Ok(()), |golden| golden.compare(machine.frame())).map_err(Failure::check)?;
+    }
+    Ok(status)
+}
+
+fn judge(ending: Ending, args: &Run, machine: &Machine) -> Result<u8, Failure> {
+    let (status, what_happened) = match ending {
+        Ending::Text => return Ok(0),
+        Ending::Interrupted => return Ok(INTERRUPTED),
+        Ending::Exited(status) => (Some(status), "the guest ended"),
+        Ending::Limit => (Some(0), "the time ran out"),
+        Ending::Closed => (Some(0), "the window was closed"),
+        Ending::Starved => (None, "the guest is waiting for a key that can never come"),
+        Ending::Stale => (None, "the guest has shown nothing new for a virtual hour, and no key can come"),
+    };
+    let what_happened = format!("at {:.2}s {what_happened}", machine.time().as_secs_f64());
+    match &args.until_text {
+        Some(text) => Err(Failure::check(format!("{text:?} did not appear: {what_happened}"))),
+        None => status.ok_or_else(|| {
+            Failure::cannot_go_on(format!("{what_happened}; give it --type, --input or --for"))
+        }),
+    }
+}
+
+fn check_replay(replay: &Replay, ending: Ending, machine: &mut Machine) -> Result<(), Failure> {
+    let Some(end) = replay.end else {
+        say("the recording has no end line, so the replay cannot be checked");
+        return Ok(());
+    };
+    let difference = match ending {
+        _ if machine.time() == end.time && machine.frame().hash() == end.frame_hash => return Ok(()),
+        _ if machine.time() == end.time => "its last frame is not the recorded one".into(),
+        Ending::Exited(_) if machine.time() < end.time => {
+            format!("the guest ended at {}, not {}", machine.time(), end.time)
+        }
+        // It was stopped short or run on by request.
+        _ => return Ok(()),
+    };
+    let reason = replay.changed.map(|what| format!(" ({what} not as recorded)")).unwrap_or_default();
+    Err(Failure::check(format!("the replay ended differently: {difference}{reason}")))
+}
+
+#[cfg(feature = "window")]
+mod window {
+    use mode13::window::{Window, WindowError, WindowOptions};
+
+    use super::{Ending, Failure, Run, Session};
+
+    pub fn open(args: &Run, program: &str, keyboard: bool) -> Result<Window, Failure> {
+        let defaults = WindowOptions::default();
+        let (title, scale) = (format!("mode13: {program}"), args.scale.unwrap_or(defaults.scale));
+        Window::open(WindowOptions { title, scale, fullscreen: args.fullscreen, keyboard }).map_err(|error| {
+            Failure::cannot_go_on(format!("{error}; with no display, use `mode13 run {program} --headless`"))
+        })
+    }
+
+    pub fn run(window: Window, session: Session) -> Result<Ending, Failure> {
+        window.run(session).map_err(|error| match error {
+            WindowError::Machine(error) => error.into(),
+            other => Failure::cannot_go_on(other),
+        })
+    }
+}
+
+#[cfg(not(feature = "window"))]
+mod window {
+    use std::convert::Infallible;
+
+    use super::{Ending, Failure, Run, Session};
+
+    pub fn open(_: &Run, program: &str, _: bool) -> Result<Infallible, Failure> {
+        Err(Failure::cannot_go_on(format!("this build has no window; use `mode13 run {program} --headless`")))
+    }
+
+    pub fn run(window: Infallible, _: Session) -> Result<Ending, Failure> {
+        match window {}
+    }
+}

@@ -1,0 +1,167 @@
+//! A guest's life on its own stack: start, suspend, exit and panic.
+//!
+//! The host and the guest pass the one [`Board`] back and forth, so whoever runs owns the machine.
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+
+use corosensei::stack::DefaultStack;
+use corosensei::{Coroutine, CoroutineResult, Yielder};
+
+use super::{Pc, interrupts};
+use crate::files::Files;
+use crate::hardware::bus::Bus;
+use crate::hardware::event::EventKind;
+use crate::time::Goal;
+
+/// As much as a main thread has. Only the pages that are used take memory.
+const STACK_BYTES: usize = 8 << 20;
+const VECTOR_TABLE_BYTES: usize = 1024;
+
+pub type Main = Box<dyn FnOnce(&mut Pc)>;
+pub type Suspender = Yielder<Resume, Box<Board>>;
+
+pub struct Board {
+    pub bus: Bus,
+    pub files: Files,
+    pub skip_idle: bool,
+    pub appetite: Appetite,
+    /// The guest's exit status, or the message of its panic.
+    pub ending: Option<Result<u8, String>>,
+}
+
+/// What the guest has done about the keyboard since the last key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Appetite {
+    None,
+    /// It has asked the BIOS for a key and carried on without one.
+    Polling,
+    /// It is asleep in the BIOS until a key comes.
+    Waiting,
+}
+
+pub enum Resume {
+    Run(Box<Board>),
+    /// The machine is being dropped. The guest's destructors still get to use it.
+    Unwind(Box<Board>),
+}
+
+/// Payloads that unwind a guest's stack without being panics.
+struct Exit(u8);
+struct Dropped;
+
+/// The host's end of a guest.
+pub struct Process {
+    /// Absent only while the guest is running.
+    board: Option<Box<Board>>,
+    coroutine: Coroutine<Resume, Box<Board>, ()>,
+}
+
+impl Process {
+    pub fn new(board: Board, main: Option<Main>, args: Vec<String>) -> Process {
+        let stack = DefaultStack::new(STACK_BYTES).expect("there is address space for a stack");
+        let coroutine = Coroutine::with_stack(stack, move |host: &Suspender, first| {
+            let Resume::Run(board) = first else { return };
+            let (interrupts, shared) = (interrupts::State::new(), Default::default());
+            let pc = &mut Pc { board: Some(board), host, args, interrupts, shared };
+            let mut payload = catch(|| pc.live(main));
+            if !payload.is::<Dropped>() {
+                payload = catch(|| pc.end(Err(message(&*payload))));
+            }
+            drop(payload);
+        });
+        Process { board: Some(Box::new(board)), coroutine }
+    }
+
+    pub fn board(&self) -> &Board {
+        self.board.as_ref().expect("a suspended guest has given the board back")
+    }
+
+    pub fn board_mut(&mut self) -> &mut Board {
+        self.board.as_mut().expect("a suspended guest has given the board back")
+    }
+
+    /// Runs the guest until the bus's deadline.
+    pub fn resume(&mut self) {
+        if let Some(board) = self.board.take()
+            && let CoroutineResult::Yield(board) = self.coroutine.resume(Resume::Run(board))
+        {
+            self.board = Some(board);
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if let Some(board) = self.board.take() {
+            self.coroutine.resume(Resume::Unwind(board));
+        }
+    }
+}
+
+enum Never {}
+
+fn catch(endless: impl FnOnce() -> Never) -> Box<dyn Any + Send> {
+    let Err(payload) = panic::catch_unwind(AssertUnwindSafe(endless));
+    payload
+}
+
+fn message(payload: &(dyn Any + Send)) -> String {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message").into()
+}
+
+impl Pc<'_> {
+    fn live(&mut self, main: Option<Main>) -> Never {
+        if let Some(main) = main {
+            let args = self.args.clone();
+            let status = self.run_program(args, main);
+            self.bus().log(EventKind::Exit(status));
+            self.end(Ok(status));
+        }
+        loop {
+            self.halt();
+        }
+    }
+
+    /// After an exit the BIOS goes on ticking, as at the DOS prompt. After a panic only the beam moves.
+    fn end(&mut self, ending: Result<u8, String>) -> Never {
+        let alive = ending.is_ok();
+        self.board().ending = Some(ending);
+        self.bus().stop_now();
+        self.set_interrupts(alive);
+        self.live(None)
+    }
+
+    /// Runs another guest to its end, as DOS runs a child program, and returns its exit status.
+    /// Vectors that it left hooked are put back.
+    pub fn run_program(&mut self, args: Vec<String>, main: impl FnOnce(&mut Pc)) -> u8 {
+        let mut vectors = [0; VECTOR_TABLE_BYTES];
+        self.bus().read_bytes(0, &mut vectors);
+        let (args, interrupts) = (std::mem::replace(&mut self.args, args), self.interrupts.clone());
+        let status = match panic::catch_unwind(AssertUnwindSafe(|| main(self))) {
+            Ok(()) => 0,
+            Err(payload) => payload.downcast::<Exit>().unwrap_or_else(|other| panic::resume_unwind(other)).0,
+        };
+        self.bus().write_bytes(0, &vectors);
+        (self.args, self.interrupts) = (args, interrupts);
+        status
+    }
+
+    /// Ends the program with this status. Returning from the guest's function is `exit(0)`.
+    pub fn exit(&mut self, status: u8) -> ! {
+        panic::resume_unwind(Box::new(Exit(status)))
+    }
+
+    #[cold]
+    pub(super) fn suspend(&mut self) {
+        let board = self.board.take().expect("a running guest has the board");
+        match self.host.suspend(board) {
+            Resume::Run(board) => self.board = Some(board),
+            Resume::Unwind(board) => {
+                self.board.insert(board).bus.set_goal(Goal::NEVER);
+                panic::resume_unwind(Box::new(Dropped));
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The I/O address map.
+
+use super::Bus;
+use crate::hardware::bit;
+use crate::hardware::event::{EventKind, Unsupported};
+use crate::hardware::pic::Chip;
+use crate::hardware::pit::{self, Pit};
+use crate::hardware::port::*;
+
+const VGA_FIRST: u16 = 0x3B0;
+const VGA_LAST: u16 = 0x3DF;
+const SPEAKER_COUNTER: usize = 2;
+/// What the pull-up resistors say when no chip answers.
+const OPEN_BUS: u8 = 0xFF;
+
+fn pic_at(port: u16) -> Chip {
+    if port < PIC2_COMMAND { Chip::Master } else { Chip::Slave }
+}
+
+impl Bus {
+    /// Reads a port, of which the reader looks at `bits` only. A polling loop is then not woken by the rest.
+    pub fn read_port(&mut self, port: u16, bits: u8) -> u8 {
+        let now = self.now;
+        match port {
+            INPUT_STATUS if now < self.steady_until => {
+                self.steady_until = self.steady_until.min(self.vga.status_steady_until(now, bits));
+            }
+            // These two change only at the keyboard's events, once a waiting byte has been taken.
+            KEYBOARD_STATUS => {}
+            KEYBOARD_DATA if !bit(self.keyboard.read_status(), 0) => {}
+            _ => self.disturb(),
+        }
+        bits & match port {
+            VGA_FIRST..=VGA_LAST => self.vga.read_port(now, port),
+            PIC1_COMMAND | PIC2_COMMAND => {
+                let value = self.pic.read_command(pic_at(port));
+                self.rewire_timer();
+                value
+            }
+            PIC1_DATA | PIC2_DATA => self.pic.read_data(pic_at(port)),
+            PIT_COUNTER_0..=PIT_COUNTER_2 => self.pit.read_count(now, usize::from(port - PIT_COUNTER_0)),
+            KEYBOARD_DATA => {
+                let value = self.keyboard.read_data(now);
+                self.rewire_keyboard();
+                value
+            }
+            SYSTEM_CONTROL => {
+                let refresh = (pit::CLOCK.count_at(now) / pit::CLOCKS_PER_REFRESH % 2) as u8;
+                self.system_control | refresh << 4 | u8::from(self.pit.out(now, SPEAKER_COUNTER)) << 5
+            }
+            KEYBOARD_STATUS => self.keyboard.read_status(),
+            RTC_DATA => {
+                let value = self.rtc.read(now);
+                self.rewire_rtc();
+                value
+            }
+            PIT_CONTROL | RTC_INDEX | POST_CODE => OPEN_BUS,
+            _ => {
+                self.report(Unsupported::Port(port));
+                OPEN_BUS
+            }
+        }
+    }
+
+    pub fn write_port(&mut self, port: u16, value: u8) {
+        let now = self.now;
+        self.disturb();
+        self.log_if_traced(EventKind::PortWrite { port, value });
+        match port {
+            VGA_FIRST..=VGA_LAST => {
+                if self.vga.write_port(now, port, value) {
+                    self.rewire_vga();
+                }
+            }
+            PIC1_COMMAND | PIC2_COMMAND => {
+                let was_requested = self.pic.is_requested(0);
+                self.pic.write_command(pic_at(port), value);
+                if was_requested {
+                    self.rewire_timer();
+                }
+            }
+            PIC1_DATA | PIC2_DATA => self.pic.write_data(pic_at(port), value),
+            PIT_COUNTER_0..=PIT_COUNTER_2 => {
+                self.program_timer(|pit| pit.write_count(now, usize::from(port - PIT_COUNTER_0), value));
+            }
+            PIT_CONTROL => self.program_timer(|pit| pit.write_control(now, value)),
+            KEYBOARD_DATA => {
+                self.keyboard.write_data(now, value);
+                self.rewire_keyboard();
+            }
+            SYSTEM_CONTROL => {
+                self.system_control = value & 0x0F;
+                self.pit.set_gate(now, SPEAKER_COUNTER, bit(value, 0));
+            }
+            KEYBOARD_STATUS => {
+                self.keyboard.write_command(now, value);
+                self.rewire_keyboard();
+            }
+            RTC_INDEX => self.rtc.select(value),
+            RTC_DATA => {
+                self.rtc.write(now, value);
+                self.rewire_rtc();
+            }
+            POST_CODE => {}
+            _ => self.report(Unsupported::Port(port)),
+        }
+    }
+
+    /// One 16-bit cycle: the VGA's index and data at once.
+    pub fn write_port_word(&mut self, port: u16, value: u16) {
+        let [low, high] = value.to_le_bytes();
+        self.write_port(port, low);
+        self.write_port(port.wrapping_add(1), high);
+    }
+
+    /// A control word can itself take counter 0's output high, and the 8259 sees that edge like any other.
+    fn program_timer(&mut self, write: impl FnOnce(&mut Pit)) {
+        let was_high = self.pit.out(self.now, 0);
+        write(&mut self.pit);
+        if !was_high && self.pit.out(self.now, 0) { self.raise_timer() } else { self.rewire_timer() }
+    }
+}

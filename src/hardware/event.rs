@@ -1,0 +1,104 @@
+//! The time-stamped record of what a machine did.
+
+use std::fmt;
+
+use super::keyboard::Key;
+use crate::time::Time;
+
+/// Something that happened in the machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    /// When it happened.
+    pub time: Time,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// What an [`Event`] reports.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// A key went down.
+    KeyDown(Key),
+    /// A key came up.
+    KeyUp(Key),
+    /// A keystroke was dropped because a buffer was full.
+    KeyLost(KeyBuffer),
+    /// The guest printed this code page 437 character through the BIOS.
+    Printed(u8),
+    /// The BIOS set this video mode.
+    ModeSet(u8),
+    /// The guest read a saved file that this run had neither read nor written.
+    FileFound {
+        /// The name, in capitals.
+        name: String,
+        /// What it held.
+        contents: Vec<u8>,
+    },
+    /// The guest saved the file of this name.
+    FileWritten(String),
+    /// The guest could not read or save a file; the text says which, and why.
+    FileFailed(String),
+    /// The guest used something that this machine lacks. Each is reported once.
+    Unsupported(Unsupported),
+    /// The guest ended with this status.
+    Exit(u8),
+    /// Bus traffic: a byte was written to a port.
+    PortWrite {
+        /// The port's number.
+        port: u16,
+        /// The byte.
+        value: u8,
+    },
+    /// Bus traffic: bytes were written to video memory.
+    VideoWrite {
+        /// The linear address of the first.
+        address: u32,
+        /// How many.
+        length: u32,
+    },
+    /// Bus traffic: a chip asked for this IRQ.
+    IrqRaised(u8),
+    /// Bus traffic: the CPU took a hardware interrupt through this vector.
+    Interrupt(u8),
+    /// Bus traffic: the handler of the hardware interrupt with this vector returned.
+    InterruptReturn(u8),
+}
+
+/// Where a keystroke was lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyBuffer {
+    /// The keyboard's own 16 bytes: nobody was reading port 60h.
+    Keyboard,
+    /// The BIOS's ring of 15 keys: nobody was calling INT 16h.
+    Bios,
+}
+
+/// A part of the PC that is not modelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Unsupported {
+    /// No chip answers at this port.
+    Port(u16),
+    /// The BIOS does not have this function.
+    Service {
+        /// The interrupt that was called.
+        vector: u8,
+        /// The function that was asked for in AH.
+        function: u8,
+    },
+    /// The BIOS does not have this video mode.
+    VideoMode(u8),
+}
+
+impl fmt::Display for Unsupported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Unsupported::Port(port) => write!(f, "port {port:X}h"),
+            Unsupported::Service { vector, function } => {
+                write!(f, "INT {vector:02X}h function {function:02X}h")
+            }
+            Unsupported::VideoMode(mode) => write!(f, "video mode {mode:X}h"),
+        }
+    }
+}

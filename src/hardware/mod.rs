@@ -1,0 +1,19 @@
+//! The chips, and the bus that wires them together.
+//!
+//! Each chip is plain data that knows nothing of the others. It catches up with the clock when it is
+//! accessed and says when its next event is due.
+
+pub mod bus;
+pub mod event;
+pub mod keyboard;
+pub mod pic;
+pub mod pit;
+pub mod port;
+pub mod profile;
+pub mod rtc;
+pub mod vga;
+
+/// Whether bit `n` of a register is set.
+const fn bit(register: u8, n: u8) -> bool {
+    register >> n & 1 != 0
+}

@@ -1,0 +1,40 @@
+//! YUV4MPEG2: uncompressed frames for ffmpeg, with full-size colour planes so that pixels stay sharp.
+
+use std::io::{self, BufWriter, Write};
+
+use super::Encoder;
+use crate::Rgb;
+use crate::capture::scaler::Size;
+use crate::capture::{Output, Picture};
+
+/// 25.175 MHz over 800 dots and 449 lines.
+const RATE: &str = "125875:1796";
+/// BT.601 in studio range: the shares of red, green and blue in 65,536ths, and the level of zero.
+const PLANES: [[i32; 4]; 3] =
+    [[16829, 33039, 6416, 16], [-9714, -19070, 28784, 128], [28784, -24103, -4681, 128]];
+
+struct Y4m(BufWriter<Output>);
+
+pub fn open(mut output: BufWriter<Output>, (width, height): Size) -> io::Result<Box<dyn Encoder>> {
+    // The pixels have whatever shape makes the picture 4:3.
+    writeln!(output, "YUV4MPEG2 W{width} H{height} F{RATE} Ip A{}:{} C444", 4 * height, 3 * width)?;
+    Ok(Box::new(Y4m(output)))
+}
+
+impl Encoder for Y4m {
+    fn write(&mut self, picture: Picture, slots: u16) -> io::Result<()> {
+        let mut bytes = b"FRAME\n".to_vec();
+        for [r, g, b, zero] in PLANES {
+            bytes.extend(picture.colors.iter().map(|&color| {
+                let Rgb(red, green, blue) = Rgb::from_packed(color);
+                (((r * i32::from(red) + g * i32::from(green) + b * i32::from(blue) + 0x8000) >> 16) + zero)
+                    as u8
+            }));
+        }
+        (0..slots).try_for_each(|_| self.0.write_all(&bytes))
+    }
+
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        self.0.flush()
+    }
+}

@@ -1,0 +1,58 @@
+//! Writing a run down as it goes.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::escapes::escape;
+use super::{SIGNATURE, Setup, VERSION};
+use crate::capture::Output;
+use crate::{Event, EventKind, Machine, Observer};
+
+/// An [`Observer`] that writes a recording. It must watch the run from power-on.
+///
+/// Each line goes to disk at once, so a run that is killed still leaves a script that plays.
+#[derive(Debug)]
+pub struct Recorder {
+    output: Output,
+    /// Lines that are not yet written: at first, the header.
+    pending: String,
+}
+
+impl Recorder {
+    /// Records a run that starts from `setup`. Saved files are noted as the guest reads them.
+    pub fn create(path: impl AsRef<Path>, setup: &Setup) -> io::Result<Recorder> {
+        let mut lines = vec![format!("{SIGNATURE} {VERSION}"), format!("program {}", escape(&setup.program))];
+        lines.extend(setup.program_hash.map(|hash| format!("program-hash {hash:016x}")));
+        lines.extend(setup.args.iter().map(|argument| format!("argument {}", escape(argument))));
+        lines.push(match setup.profile {
+            stock if stock.is_at_stock_clock() => format!("machine {}", stock.name()),
+            other => format!("machine {} {}", other.name(), other.mhz()),
+        });
+        lines.push(format!("clock {}\n\n", setup.clock));
+        Ok(Recorder { output: Output::create(path)?, pending: lines.join("\n") })
+    }
+
+    /// Ends the recording with the machine's time and a hash of its last frame.
+    pub fn finish(mut self, machine: &mut Machine) -> io::Result<()> {
+        self.write(&format!("{:<10} end {:016x}\n", machine.time(), machine.frame().hash()))
+    }
+
+    fn write(&mut self, line: &str) -> io::Result<()> {
+        self.output.write_all((std::mem::take(&mut self.pending) + line).as_bytes())
+    }
+}
+
+impl Observer for Recorder {
+    fn event(&mut self, event: &Event) -> io::Result<()> {
+        self.write(&match &event.kind {
+            EventKind::KeyDown(key) => format!("{:<10} press {key}\n", event.time),
+            EventKind::KeyUp(key) => format!("{:<10} release {key}\n", event.time),
+            EventKind::FileFound { name, contents } => {
+                format!("file {name} {}\n", BASE64_STANDARD.encode(contents))
+            }
+            _ => return Ok(()),
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! The window's own keys. F11 and F12 came after most DOS software, and the BIOS's original calls
+//! do not even report them.
+
+use super::keymap::Action;
+use crate::Key;
+
+pub const HELP: &str = "\
+Hold or tap F12, then:
+
+P   pause (or the Pause key)
+N   step one frame
+S   slow motion: 1/4, 1/16, off
+F   fast forward: x4, x16, off
+C   capture a screenshot
+
+F11 full screen";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Pause,
+    StepFrame,
+    Slower,
+    Faster,
+    Screenshot,
+    Fullscreen,
+}
+
+#[derive(Default)]
+pub struct Controls {
+    help: bool,
+    /// The keys that are down and that the guest was not told of.
+    held: Vec<Key>,
+    /// The keys that are down and that are the guest's.
+    passed: Vec<Key>,
+}
+
+impl Controls {
+    pub fn shows_help(&self) -> bool {
+        self.help
+    }
+
+    /// Returns true if the action was the window's, and adds what it asks for to `commands`.
+    pub fn take(&mut self, action: Action, commands: &mut Vec<Command>) -> bool {
+        let prefixed = self.help || self.held.contains(&Key::F12);
+        match action {
+            Action::ReleaseAll => {
+                self.held.clear();
+                self.passed.clear();
+                false
+            }
+            Action::Up(key) => {
+                self.held.retain(|&held| held != key);
+                self.passed.retain(|&passed| passed != key);
+                false
+            }
+            Action::Type(_) => prefixed,
+            Action::Down(key, _) if self.passed.contains(&key) => false,
+            // The host's auto-repeat steps on through the frames, and does nothing else.
+            Action::Down(key, _) if self.held.contains(&key) => {
+                commands.extend((key == Key::N).then_some(Command::StepFrame));
+                true
+            }
+            Action::Down(key, _) if prefixed || matches!(key, Key::F11 | Key::F12 | Key::Pause) => {
+                self.held.push(key);
+                self.help = key == Key::F12 && !self.help;
+                commands.extend(command(key));
+                true
+            }
+            Action::Down(key, _) => {
+                self.passed.push(key);
+                false
+            }
+        }
+    }
+}
+
+fn command(key: Key) -> Option<Command> {
+    Some(match key {
+        Key::P | Key::Pause => Command::Pause,
+        Key::N => Command::StepFrame,
+        Key::S => Command::Slower,
+        Key::F => Command::Faster,
+        Key::C => Command::Screenshot,
+        Key::F11 => Command::Fullscreen,
+        _ => return None,
+    })
+}

@@ -1,0 +1,111 @@
+//! Playing the host's keys on the PC's keyboard, so that none is lost and none sticks.
+
+use std::collections::BTreeMap;
+
+use super::keymap::Action;
+use crate::hardware::bus::Input;
+use crate::machine::typist::{self, Stroke};
+use crate::{Key, Machine, Time};
+
+/// Keys that reach the window together are spread out, to give the cable time for each.
+const GAP: Time = Time::from_millis(3);
+/// Two frames: long enough for a guest that looks at the keys once a frame.
+const SHORTEST_PRESS: Time = Time::from_millis(30);
+/// Round times keep a recording easy to read and edit.
+const GRAIN: Time = Time::from_millis(1);
+
+const SHIFTS: [Key; 2] = [Key::LeftShift, Key::RightShift];
+
+#[derive(Default)]
+pub struct Hands {
+    /// The keys that are down, and since when.
+    held: BTreeMap<Key, Time>,
+    free: Time,
+}
+
+impl Hands {
+    pub fn act(&mut self, action: Action, machine: &mut Machine) {
+        match action {
+            // This is the host's auto-repeat. The PC's keyboard has its own.
+            Action::Down(key, _) if self.held.contains_key(&key) => {}
+            Action::Down(key, character) => {
+                match character.and_then(|character| self.other_stroke(key, character)) {
+                    Some(stroke) => self.play(stroke, machine),
+                    None => self.set(key, true, machine),
+                }
+            }
+            Action::Up(key) => self.set(key, false, machine),
+            Action::Type(character) => self.play(typist::stroke(character).unwrap_or_default(), machine),
+            Action::ReleaseAll => self.held.clone().into_keys().for_each(|key| self.set(key, false, machine)),
+        }
+    }
+
+    /// Where the host's layout is not the US one, the keys that give the character which was meant.
+    fn other_stroke(&self, key: Key, character: char) -> Option<Stroke> {
+        let is_down = |keys: &[Key]| keys.iter().any(|key| self.held.contains_key(key));
+        let on_keypad =
+            key.is_extended() || key == Key::KeypadStar || key.scan_code() >= Key::Keypad7.scan_code();
+        if on_keypad || is_down(&[Key::LeftCtrl, Key::RightCtrl, Key::LeftAlt, Key::RightAlt]) {
+            return None;
+        }
+        let stroke = typist::stroke(character).ok()?;
+        let shift_agrees =
+            character.is_ascii_alphabetic() || character == ' ' || is_down(&SHIFTS) == (stroke.len() > 2);
+        (!(stroke.contains(&(key, true)) && shift_agrees)).then_some(stroke)
+    }
+
+    /// Plays a stroke with the Shift keys out of its way.
+    fn play(&mut self, stroke: Stroke, machine: &mut Machine) {
+        let shifts: Vec<Key> = SHIFTS.into_iter().filter(|key| self.held.contains_key(key)).collect();
+        let moves =
+            shifts.iter().map(|&key| (key, false)).chain(stroke).chain(shifts.iter().map(|&key| (key, true)));
+        moves.for_each(|(key, down)| self.set(key, down, machine));
+    }
+
+    fn set(&mut self, key: Key, down: bool, machine: &mut Machine) {
+        let mut time = self.free.max(GRAIN * (machine.time() / GRAIN + 1));
+        match self.held.remove(&key) {
+            _ if down => _ = self.held.insert(key, time),
+            Some(since) => time = time.max(since + SHORTEST_PRESS),
+            None => return,
+        }
+        self.free = time + GAP;
+        machine.queue(Input { time, key, down });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kit::console;
+
+    fn typed(actions: &[Action]) -> String {
+        let mut machine = Machine::with_guest(|pc| _ = console::read_line(pc));
+        let mut hands = Hands::default();
+        actions.iter().for_each(|&action| hands.act(action, &mut machine));
+        machine.step(Time::from_secs(5)).unwrap();
+        machine.console().into()
+    }
+
+    #[test]
+    fn a_burst_longer_than_the_keyboards_buffer_arrives_whole() {
+        assert_eq!(typed(&[Action::Down(Key::A, Some('a')), Action::Up(Key::A)].repeat(40)), "a".repeat(40));
+    }
+
+    #[test]
+    fn the_hosts_repeat_is_dropped_and_losing_the_focus_lets_go() {
+        assert_eq!(
+            typed(&[Action::Down(Key::A, Some('a')), Action::Down(Key::A, Some('a')), Action::ReleaseAll]),
+            "a"
+        );
+    }
+
+    #[test]
+    fn other_layouts_type_what_is_printed_on_their_keys() {
+        let shift = Action::Down(Key::LeftShift, None);
+        // Shift-7 on a German keyboard, then Shift-( and é on a French one.
+        let german = [shift, Action::Down(Key::Digit7, Some('/')), Action::Up(Key::Digit7)];
+        let french = [Action::Type('5'), Action::Up(Key::LeftShift), Action::Type('é')];
+        assert_eq!(typed(&[german, french].concat()), "/5é");
+    }
+}

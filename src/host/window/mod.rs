@@ -1,0 +1,191 @@
+//! A machine in a window, in real time.
+//!
+//! ```no_run
+#![doc = include_str!("../../../examples/own_guest.rs")]
+//! ```
+
+mod controls;
+mod display;
+mod fullscreen;
+mod hands;
+mod keymap;
+mod overlay;
+mod pace;
+mod status;
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use super::capture::{Camera, PictureKind};
+use super::session::{Ending, Session};
+use crate::time::Goal;
+use crate::{Machine, Span, Time};
+use controls::{Command, Controls};
+use display::Display;
+use hands::Hands;
+use keymap::HostInput;
+use pace::Pace;
+use status::Status;
+
+/// The longest that the window goes without looking at its keys.
+const ATTENTION: Duration = Duration::from_millis(15);
+/// Bounds on the time between pictures, for a guest that sets an absurd frame rate.
+const SHORTEST_STEP: Time = Time::from_millis(4);
+const LONGEST_STEP: Time = Time::from_millis(40);
+const SCREENSHOT_SCALE: u8 = 4;
+
+/// Why there is no window, or no longer one.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WindowError {
+    /// There is no display, or it refused.
+    #[error("cannot open a window ({0})")]
+    Open(String),
+    /// The display stopped taking pictures.
+    #[error("cannot draw in the window ({0})")]
+    Draw(String),
+    /// The machine could not go on.
+    #[error(transparent)]
+    Machine(#[from] crate::Error),
+}
+
+/// How a [`Window`] starts.
+#[derive(Clone, Debug)]
+pub struct WindowOptions {
+    /// What the title begins with.
+    pub title: String,
+    /// The size, in multiples of 320x240.
+    pub scale: u8,
+    /// Whether to cover the whole screen.
+    pub fullscreen: bool,
+    /// Whether keys reach the guest. A replay turns this off.
+    pub keyboard: bool,
+}
+
+impl Default for WindowOptions {
+    fn default() -> WindowOptions {
+        WindowOptions { title: "mode13".into(), scale: 3, fullscreen: false, keyboard: true }
+    }
+}
+
+/// The monitor and the keyboard. F12 lists the keys that are the window's own.
+pub struct Window {
+    display: Display,
+    inputs: Receiver<HostInput>,
+    controls: Controls,
+    hands: Option<Hands>,
+    status: Status,
+}
+
+impl Window {
+    /// Opens the window.
+    pub fn open(options: WindowOptions) -> Result<Window, WindowError> {
+        let (sender, inputs) = mpsc::channel();
+        let mut display = Display::open(&options.title, options.scale, sender)?;
+        if options.fullscreen {
+            display.toggle_fullscreen()?;
+        }
+        let hands = options.keyboard.then(Hands::default);
+        Ok(Window {
+            display,
+            inputs,
+            controls: Controls::default(),
+            hands,
+            status: Status::new(options.title),
+        })
+    }
+
+    /// Runs a `&mut Machine` or a [`Session`] until it ends or the window is closed.
+    pub fn run<'a>(mut self, session: impl Into<Session<'a>>) -> Result<Ending, WindowError> {
+        let session = &mut session.into();
+        let mut pace = Pace::new(Instant::now(), session.machine.time());
+        loop {
+            // Time passes first and is emulated after, so each frame has the very latest keys in it.
+            let mut target = next_picture(session.machine, pace.speed());
+            let wait = pace.wait_for(Instant::now(), target);
+            std::thread::sleep(wait.min(ATTENTION));
+            let mut due = wait <= ATTENTION;
+
+            for command in self.take_keys(session.machine) {
+                self.obey(command, &mut pace, session.machine)?;
+                due = command == Command::StepFrame;
+                target = session.machine.time_of(session.machine.goal_after(Span::Frames(1)));
+            }
+            session.type_line(Duration::ZERO)?;
+
+            let ending = match due {
+                _ if !self.display.is_open() => Some(Ending::Closed),
+                true => session.advance(Goal::time(target), Goal::time(target))?,
+                false => session.is_interrupted().then_some(Ending::Interrupted),
+            };
+            if let Some(ending) = ending {
+                return Ok(session.conclude(ending)?);
+            }
+            if let Some(title) = self.status.title(session.machine, &pace) {
+                self.display.set_title(&title);
+            }
+            let overlay = if self.controls.shows_help() { controls::HELP } else { self.status.notice() };
+            self.display.show(session.machine.frame(), overlay)?;
+        }
+    }
+
+    /// Gives the guest its keys, and returns what the window's own keys ask for.
+    fn take_keys(&mut self, machine: &mut Machine) -> Vec<Command> {
+        let lost_focus = self.display.poll();
+        let mut commands = Vec::new();
+        for action in keymap::actions(self.inputs.try_iter(), lost_focus) {
+            if !self.controls.take(action, &mut commands)
+                && let Some(hands) = &mut self.hands
+            {
+                hands.act(action, machine);
+            }
+        }
+        commands
+    }
+
+    fn obey(&mut self, command: Command, pace: &mut Pace, machine: &mut Machine) -> Result<(), WindowError> {
+        match command {
+            Command::Pause => pace.paused = !pace.paused,
+            Command::StepFrame => pace.paused = true,
+            Command::Slower => pace.cycle_slow(),
+            Command::Faster => pace.cycle_fast(),
+            Command::Fullscreen => return self.display.toggle_fullscreen(),
+            Command::Screenshot => {
+                self.status.announce(screenshot(machine));
+                return Ok(());
+            }
+        }
+        pace.restart(Instant::now(), machine.time());
+        // A frame that is being studied is best left uncovered.
+        self.status.announce(if command == Command::StepFrame { String::new() } else { pace.to_string() });
+        Ok(())
+    }
+}
+
+/// The end of the next frame that is worth showing.
+fn next_picture(machine: &Machine, speed: f64) -> Time {
+    let (now, frames) = (machine.time(), speed.ceil() as u64);
+    let end = machine.time_of(machine.goal_after(Span::Frames(frames)));
+    let at_least = if machine.time_of(machine.goal_after(Span::Frames(2))) < now + SHORTEST_STEP {
+        SHORTEST_STEP
+    } else {
+        Time::ZERO
+    };
+    end.clamp(now + at_least * frames, now + LONGEST_STEP * frames)
+}
+
+/// Saves the frame in the current folder under a name that is free, and returns what to say.
+fn screenshot(machine: &mut Machine) -> String {
+    let names = (1..).map(|number| PathBuf::from(format!("mode13-{number:03}.png")));
+    let path = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
+    match Camera::new(PictureKind::Monitor).with_scale(SCREENSHOT_SCALE).take(machine.frame()).save(&path) {
+        Ok(()) => format!("saved {}", path.display()),
+        Err(error) => error.to_string(),
+    }
+}
+
+/// The size of the screen that a window would open on, or why none would.
+pub fn describe_display() -> String {
+    fullscreen::describe_display()
+}

@@ -1,0 +1,95 @@
+//! Holding virtual time to the host's clock.
+//!
+//! Every deadline is worked out from one fixed pair of instants, so that late wake-ups never add up.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use crate::Time;
+
+/// Lateness up to this is made up. Beyond it the host has stalled, and that time is written off.
+const MOST_LATENESS: Duration = Duration::from_millis(50);
+
+pub struct Pace {
+    origin: (Instant, Time),
+    /// The speed is 4 to this power.
+    gear: i32,
+    pub paused: bool,
+}
+
+impl Pace {
+    pub fn new(now: Instant, time: Time) -> Pace {
+        Pace { origin: (now, time), gear: 0, paused: false }
+    }
+
+    pub fn restart(&mut self, now: Instant, time: Time) {
+        self.origin = (now, time);
+    }
+
+    pub fn speed(&self) -> f64 {
+        4f64.powi(self.gear)
+    }
+
+    pub fn cycle_slow(&mut self) {
+        (self.gear, self.paused) = ((self.gear.min(0) - 1) % 3, false);
+    }
+
+    pub fn cycle_fast(&mut self) {
+        (self.gear, self.paused) = ((self.gear.max(0) + 1) % 3, false);
+    }
+
+    /// How long from `now` until the machine should be at `target`.
+    pub fn wait_for(&mut self, now: Instant, target: Time) -> Duration {
+        if self.paused {
+            return Duration::MAX;
+        }
+        let due =
+            self.origin.0 + Duration::from_secs_f64((target - self.origin.1).as_secs_f64() / self.speed());
+        if now.saturating_duration_since(due) > MOST_LATENESS {
+            self.restart(now, target);
+        }
+        due.saturating_duration_since(now)
+    }
+}
+
+impl fmt::Display for Pace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.gear {
+            _ if self.paused => write!(f, "paused"),
+            0 => write!(f, "normal speed"),
+            ..0 => write!(f, "slow motion 1/{}", self.speed().recip()),
+            _ => write!(f, "fast forward x{}", self.speed()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const fn ms(millis: u64) -> Duration {
+        Duration::from_millis(millis)
+    }
+
+    #[test]
+    fn a_late_wake_up_is_made_up_and_a_stall_is_not() {
+        let start = Instant::now();
+        let mut pace = Pace::new(start, Time::ZERO);
+        assert_eq!(pace.wait_for(start + ms(19), Time::from_millis(28)), ms(9));
+        assert_eq!(pace.wait_for(start + ms(60), Time::from_millis(42)), ms(0));
+        assert_eq!(pace.wait_for(start + ms(61), Time::from_millis(70)), ms(9));
+        assert_eq!(pace.wait_for(start + ms(5000), Time::from_millis(84)), ms(0));
+        assert_eq!(pace.wait_for(start + ms(5000), Time::from_millis(98)), ms(14));
+    }
+
+    #[test]
+    fn each_speed_key_goes_round_back_to_normal() {
+        let mut pace = Pace::new(Instant::now(), Time::ZERO);
+        let mut after = |key: fn(&mut Pace)| {
+            key(&mut pace);
+            pace.speed()
+        };
+        assert_eq!([Pace::cycle_slow as fn(&mut Pace); 3].map(&mut after), [0.25, 0.0625, 1.0]);
+        assert_eq!([Pace::cycle_fast as fn(&mut Pace); 3].map(&mut after), [4.0, 16.0, 1.0]);
+    }
+}

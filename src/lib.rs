@@ -1,0 +1,50 @@
+//! A DOS-era PC that steps in tests: VGA with a real beam, the 18.2 Hz timer and the BIOS keyboard.
+//!
+//! ```
+//! use mode13::{Key, Machine, demos};
+//!
+//! let mut machine = Machine::with_guest(demos::light::main);
+//! machine.tap(Key::S);
+//! machine.step_ticks(10)?;
+//! assert_eq!(machine.frame().index(169, 150), 9);
+//! # Ok::<(), mode13::Error>(())
+//! ```
+//!
+//! - [`Machine`] builds, steps and inspects a PC.
+//! - [`guest`] and [`kit`] are what a program for it is written with, and [`demos`] are examples.
+//! - With the `capture` feature, `capture` has pictures, golden-picture tests and videos, `script` has
+//!   input scripts and recordings, and `session` runs a machine to its end.
+//! - With the `window` feature, `window` shows a machine in real time.
+//!
+//! With `default-features = false` the crate is the bare machine, and needs no system library.
+
+// The demos name the crate as any other user of it would.
+extern crate self as mode13;
+
+mod bios;
+pub mod cp437;
+#[path = "../demos/mod.rs"]
+pub mod demos;
+mod files;
+pub mod guest;
+mod hardware;
+#[cfg(feature = "capture")]
+mod host;
+pub mod kit;
+mod machine;
+mod span;
+mod time;
+
+pub use files::Disk;
+pub use hardware::event::{Event, EventKind, KeyBuffer, Unsupported};
+pub use hardware::keyboard::{Key, UnknownKey};
+pub use hardware::profile::{Profile, ProfileError};
+pub use hardware::vga::{Beam, Frame, Rgb};
+#[cfg(feature = "window")]
+pub use host::window;
+#[cfg(feature = "capture")]
+pub use host::{capture, script, session};
+pub use jiff::civil::DateTime;
+pub use machine::{Builder, Error, Interest, Machine, Observer};
+pub use span::{Span, SpanError};
+pub use time::Time;

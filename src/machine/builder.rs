@@ -1,0 +1,103 @@
+//! Everything that a run depends on, apart from its input.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::{self, DateTime};
+
+use super::Machine;
+use crate::bios;
+use crate::files::{Disk, Files};
+use crate::guest::Pc;
+use crate::guest::process::{Appetite, Board, Main, Process};
+use crate::hardware::profile::Profile;
+
+/// Describes a [`Machine`].
+///
+/// ```
+/// use mode13::{Machine, Profile, demos, guest::bda};
+///
+/// let mut machine = Machine::builder()
+///     .profile(Profile::I386SX_16)
+///     .clock("1995-06-01 12:00".parse()?)
+///     .guest(demos::light::main)
+///     .args(["--rival"])
+///     .build();
+/// assert_eq!(machine.read::<u32>(bda::TICKS), bda::TICKS_PER_DAY / 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Builder {
+    profile: Profile,
+    clock: DateTime,
+    main: Option<Main>,
+    args: Vec<String>,
+    disk: Box<dyn Disk>,
+    skip_idle: bool,
+}
+
+impl Default for Builder {
+    fn default() -> Builder {
+        Builder {
+            profile: Profile::default(),
+            clock: Builder::DEFAULT_CLOCK,
+            main: None,
+            args: Vec::new(),
+            disk: Box::new(BTreeMap::new()),
+            skip_idle: true,
+        }
+    }
+}
+
+impl Builder {
+    /// Midnight at the start of 1995.
+    pub const DEFAULT_CLOCK: DateTime = civil::datetime(1995, 1, 1, 0, 0, 0, 0);
+
+    /// Which machine to build. The default is the 486DX2-66.
+    pub fn profile(self, profile: Profile) -> Builder {
+        Builder { profile, ..self }
+    }
+
+    /// The date and time at power-on, to the second.
+    pub fn clock(self, clock: DateTime) -> Builder {
+        Builder { clock, ..self }
+    }
+
+    /// The program to run. It starts with the first step.
+    pub fn guest(self, main: impl FnOnce(&mut Pc) + 'static) -> Builder {
+        Builder { main: Some(Box::new(main)), ..self }
+    }
+
+    /// The guest's arguments.
+    pub fn args(self, args: impl IntoIterator<Item = impl Into<String>>) -> Builder {
+        Builder { args: args.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Where the guest's saved files are. The default is an empty disk in memory.
+    pub fn disk(self, disk: impl Disk + 'static) -> Builder {
+        Builder { disk: Box::new(disk), ..self }
+    }
+
+    /// With `false`, [`Pc::wait_until`] takes every turn of its loop. The run is the same, only slower.
+    pub fn skip_idle(self, skip_idle: bool) -> Builder {
+        Builder { skip_idle, ..self }
+    }
+
+    /// Switches the machine on.
+    pub fn build(self) -> Machine {
+        let board = Board {
+            bus: bios::power_on(self.profile, self.clock),
+            files: Files::new(self.disk),
+            skip_idle: self.skip_idle,
+            appetite: Appetite::None,
+            ending: None,
+        };
+        Machine {
+            process: Process::new(board, self.main, self.args),
+            profile: self.profile,
+            console: Default::default(),
+            screen_text: Default::default(),
+            typist: Default::default(),
+            stage: Default::default(),
+        }
+    }
+}

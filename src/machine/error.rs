@@ -1,0 +1,32 @@
+//! Why a machine could not do what it was asked.
+
+use std::io;
+
+use crate::time::Time;
+
+/// Why a machine could not do what it was asked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The guest panicked, with this message. The machine can still be looked at, but not stepped.
+    #[error("the guest panicked: {0}")]
+    GuestPanic(String),
+    /// The limit ran out before the condition held.
+    #[error("the condition still did not hold at {0}")]
+    Timeout(Time),
+    /// The guest ended, with this status, before the condition held.
+    #[error("the guest ended with status {0} before the condition held")]
+    Exited(u8),
+    /// The machine has run for [`Time::LIMIT`].
+    #[error("the virtual clock has reached its limit of 200 days")]
+    ClockLimit,
+    /// A US keyboard cannot type this character, even by its number.
+    #[error("{0:?} cannot be typed: code page 437 does not have it")]
+    Untypable(char),
+    /// A BIOS call made from outside would have to wait for a key.
+    #[error("the BIOS call would wait for a key")]
+    WouldWait,
+    /// An [`Observer`](super::Observer) failed.
+    #[error(transparent)]
+    Observer(#[from] io::Error),
+}

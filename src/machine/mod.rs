@@ -1,0 +1,86 @@
+//! The public face: build a machine, step it, look at it and give it input.
+
+mod builder;
+pub(crate) mod console;
+mod error;
+mod input;
+mod inspect;
+mod observer;
+mod screen_text;
+mod stepping;
+pub(crate) mod typist;
+
+pub use builder::Builder;
+pub use error::Error;
+pub use observer::{Interest, Observer};
+
+use crate::guest::Pc;
+use crate::guest::process::Process;
+use crate::hardware::bus::Bus;
+use crate::hardware::profile::Profile;
+use console::Console;
+use typist::Typist;
+
+/// A PC, with or without a guest program. It runs only while one of its `step` methods is running.
+///
+/// The same guest, profile, clock and input always give the same run, however it is cut into steps.
+///
+/// ```
+/// use mode13::{Key, Machine, demos};
+///
+/// let mut machine = Machine::with_guest(demos::light::main);
+/// machine.tap(Key::S);
+/// machine.step_ticks(10)?;
+/// assert_eq!(machine.frame().index(169, 150), 9);
+/// # Ok::<(), mode13::Error>(())
+/// ```
+pub struct Machine {
+    process: Process,
+    profile: Profile,
+    console: Console,
+    screen_text: screen_text::ScreenText,
+    typist: Typist,
+    stage: stepping::Stage,
+}
+
+impl Machine {
+    /// The default machine with no guest: in text mode, with the BIOS counting ticks and taking keys.
+    pub fn new() -> Machine {
+        Machine::builder().build()
+    }
+
+    /// The default machine, about to run `main`.
+    pub fn with_guest(main: impl FnOnce(&mut Pc) + 'static) -> Machine {
+        Machine::builder().guest(main).build()
+    }
+
+    /// Starts to describe a machine that is not the default one.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// Which machine this is.
+    pub fn profile(&self) -> Profile {
+        self.profile
+    }
+
+    fn bus(&self) -> &Bus {
+        &self.process.board().bus
+    }
+
+    fn bus_mut(&mut self) -> &mut Bus {
+        &mut self.process.board_mut().bus
+    }
+}
+
+impl Default for Machine {
+    fn default() -> Machine {
+        Machine::new()
+    }
+}
+
+impl std::fmt::Debug for Machine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Machine({} at {})", self.profile, self.time())
+    }
+}
