@@ -12,6 +12,9 @@ use crate::hardware::event::EventKind;
 const HANDLER_SEGMENT: u16 = 0xD000;
 /// Far more than a DOS stack would have held.
 const DEEPEST_NESTING: u32 = 256;
+/// The BIOS lets no interrupt in beyond this, so an 8259 that has been aimed at its services cannot
+/// make it recurse for ever.
+const DEEPEST_BIOS_NESTING: u32 = 64;
 
 type Handler = Rc<dyn Fn(&mut Pc, &mut Regs)>;
 
@@ -26,6 +29,10 @@ pub(super) struct State {
 impl State {
     pub fn new() -> State {
         State { enabled: true, depth: 0, handlers: Vec::new() }
+    }
+
+    fn enable_for_bios(&mut self) {
+        self.enabled = self.depth < DEEPEST_BIOS_NESTING;
     }
 }
 
@@ -158,7 +165,9 @@ impl Pc<'_> {
             if reply == Reply::NoKey {
                 self.board().appetite = Appetite::Polling;
             }
-            self.interrupts.enabled |= service.enables_interrupts();
+            if service.enables_interrupts() {
+                self.interrupts.enable_for_bios();
+            }
             self.spend_interruptibly(cost);
             let Reply::Call { vector, then } = reply else { return };
             self.enter_vector(vector, regs);
@@ -167,7 +176,7 @@ impl Pc<'_> {
     }
 
     fn wait_for_key(&mut self) {
-        self.interrupts.enabled = true;
+        self.interrupts.enable_for_bios();
         self.board().appetite = Appetite::Waiting;
         self.halt();
         self.board().appetite = Appetite::None;

@@ -109,7 +109,7 @@ const PLANAR_640X480: Mode = Mode {
     ..PLANAR_640X350
 };
 const MONO_640X480: Mode =
-    Mode { palette: [0, 63, 0, 63, 0, 63, 0, 63, 0, 63, 0, 63, 0, 63, 0, 63], ..PLANAR_640X480 };
+    Mode { palette: [0, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63], ..PLANAR_640X480 };
 const CGA_320X200: Mode = Mode {
     layout: Layout::Cga(2),
     page_size: 0x4000,

@@ -15,6 +15,8 @@ mod scanout;
 pub mod sequencer;
 mod shifter;
 
+use std::ops::Range;
+
 use super::port;
 use crate::time::{Goal, Time};
 use card::Card;
@@ -47,6 +49,8 @@ pub struct Vga {
     /// When somebody next looks at the picture, and until when nothing need be painted for that.
     next_look: Goal,
     unseen_before: Time,
+    /// Until this time, scan-out need not catch up for writes outside these addresses.
+    harmless: (Time, Range<u32>),
 }
 
 impl Vga {
@@ -63,6 +67,7 @@ impl Vga {
             writes: 0,
             next_look: Goal::time(Time::ZERO),
             unseen_before: Time::ZERO,
+            harmless: (Time::ZERO, 0..0),
         }
     }
 
@@ -116,11 +121,23 @@ impl Vga {
 
     #[inline]
     pub fn write_memory(&mut self, now: Time, address: u32, bytes: &[u8]) {
-        if now >= self.unseen_before {
+        let (until, fetched) = &self.harmless;
+        let is_harmless =
+            now < *until && (address >= fetched.end || address + bytes.len() as u32 <= fetched.start);
+        if now >= self.unseen_before && !is_harmless {
             self.catch_up(now);
+            self.harmless = self.harmless_writes();
         }
         self.writes += 1;
         self.card.write(address, bytes);
+    }
+
+    /// The beam cannot tell when a write was made unless it is fetching that address.
+    fn harmless_writes(&self) -> (Time, Range<u32>) {
+        match self.scanout.addresses_of_line(&self.card) {
+            Some(fetched) => (self.raster.time_after(self.raster.dots_left_in_line()), fetched),
+            None => (self.raster.time_after(self.raster.dots_for_frames(1)), 0..0),
+        }
     }
 
     /// The CRTC and the status register answer at one of two places. Returns the colour one.
@@ -177,6 +194,7 @@ impl Vga {
             self.writes += 1;
             self.catch_up(now);
         }
+        self.harmless.0 = Time::ZERO;
         let was_armed = self.card.crtc.interrupt_armed();
         let card = &mut self.card;
         match port {

@@ -1,6 +1,9 @@
 //! Follows the beam over the picture with the CRTC's address counters, and paints the frame.
 
+use std::ops::Range;
+
 use super::card::Card;
+use super::crtc::Addressing;
 use super::frame::{Frame, PaletteChange};
 use super::raster::Raster;
 use super::shifter::{LineStart, Shifter};
@@ -63,6 +66,26 @@ impl Scanout {
         if self.whole && self.painted < self.frame.indices.len() {
             self.frame.changes.push((self.painted, change));
         }
+    }
+
+    /// The CPU's addresses that the present line may be drawn from, unless the frame needs no more painting.
+    pub fn addresses_of_line(&self, card: &Card) -> Option<Range<u32>> {
+        let shift = match card.crtc.addressing() {
+            Addressing::Byte => 0,
+            Addressing::Word { .. } => 1,
+            Addressing::Doubleword => 2,
+        };
+        // Panning brings one more character into view, and the CPU's low address bits can choose a plane.
+        let first = u32::from(self.line.address) << shift;
+        let offsets = first & !3..(first + ((card.crtc.shown_characters() + 2) << shift)).next_multiple_of(4);
+        let window = card.graphics.window();
+        // Fonts, banks and wrapping all send the fetch elsewhere.
+        let in_one_run = card.attributes.is_graphics()
+            && card.crtc.bank_bits() == 0
+            && offsets.end.max(window.len() as u32) <= 0x10000;
+        let addresses =
+            if in_one_run { window.start + offsets.start..window.start + offsets.end } else { window };
+        (self.whole && self.painted < self.frame.indices.len()).then_some(addresses)
     }
 
     /// Paints the next `dots` from where `raster` is, none of them in another frame.

@@ -102,23 +102,22 @@ impl Window {
         let mut pace = Pace::new(Instant::now(), session.machine.time());
         loop {
             // Time passes first and is emulated after, so each frame has the very latest keys in it.
-            let mut target = next_picture(session.machine, pace.speed());
+            let target = next_picture(session.machine, pace.speed());
             let wait = pace.wait_for(Instant::now(), target);
             std::thread::sleep(wait.min(ATTENTION));
-            let mut due = wait <= ATTENTION;
 
-            for command in self.take_keys(session.machine) {
+            let commands = self.take_keys(session.machine);
+            for &command in &commands {
                 self.obey(command, &mut pace, session.machine)?;
-                due = command == Command::StepFrame;
-                target = session.machine.time_of(session.machine.goal_after(Span::Frames(1)));
             }
             session.type_line(Duration::ZERO)?;
-
-            let ending = match due {
-                _ if !self.display.is_open() => Some(Ending::Closed),
-                true => session.advance(Goal::time(target), Goal::time(target))?,
-                false => session.is_interrupted().then_some(Ending::Interrupted),
+            let steps = commands.iter().filter(|&&command| command == Command::StepFrame).count();
+            let goal = match wait <= ATTENTION && !pace.paused {
+                true => Goal::time(target),
+                false => session.machine.goal_after(Span::Frames(steps as u64)),
             };
+            let ending =
+                if self.display.is_open() { session.advance(goal, goal)? } else { Some(Ending::Closed) };
             if let Some(ending) = ending {
                 return Ok(session.conclude(ending)?);
             }
