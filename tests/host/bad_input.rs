@@ -1,0 +1,83 @@
+//! Each mistake gets one line that names the cause and the place.
+
+use std::fs;
+
+use crate::support::Scratch;
+use crate::*;
+
+#[test]
+fn a_wrong_call_is_refused_before_the_run() {
+    let scratch = Scratch::new();
+    fs::write(scratch.path("text.png"), "not a picture").unwrap();
+    for (options, words) in [
+        ("lihgt", &["\"lihgt\"", "light"][..]),
+        ("", &["no program", "guess"]),
+        ("guess --for 10", &["--for", "unit"]),
+        ("guess --for -1s", &["--for", "-1s"]),
+        ("guess --for 9999h", &["200 days"]),
+        ("guess --machine 286", &["286", "turbo"]),
+        ("guess --mhz 0", &["--mhz"]),
+        ("guess --mhz nan", &["--mhz"]),
+        ("guess --clock 25:00", &["--clock", "12:30:00"]),
+        ("guess --scale 0", &["--scale"]),
+        ("guess --picture raw", &["raw", "indexed"]),
+        ("guess --screnshot a.png", &["--screenshot"]),
+        ("guess --type 5€", &["--type", "€"]),
+        (r"guess --type a\q", &["--type", r"\q"]),
+        ("guess --input absent.txt", &["absent.txt"]),
+        ("guess --expect text.png", &["text.png"]),
+        ("guess --screenshot nowhere/a.png", &["nowhere/a.png"]),
+        ("guess --screenshot a.jpg", &["a.jpg", ".png"]),
+        ("guess --video a.mp4", &["a.mp4", ".y4m"]),
+        ("guess --record .", &["cannot write ."]),
+        ("guess --save-dir text.png", &["text.png"]),
+        ("guess --video a.png --screenshot ./a.png", &["--video", "--screenshot"]),
+    ] {
+        assert_fails(scratch.run(&format!("run --headless {options}")).stdout(""), 2, words);
+    }
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_bad_script_line_is_named() {
+    let scratch = Scratch::new();
+    for (line, word) in [
+        ("1s press lfet", "\"lfet\""),
+        ("1s press", "key"),
+        ("1 tap a", "unit"),
+        ("1,5s tap a", "1,5s"),
+        ("tap a", "\"tap\""),
+        ("1s push a", "\"push\""),
+        ("1s type", "no text"),
+        ("1s type \u{4e16}", "cannot be typed"),
+        ("mode13-recording 2", "version"),
+    ] {
+        fs::write(scratch.path("keys.txt"), format!("# a comment\r\n\r\n{line}\r\n")).unwrap();
+        assert_fails(scratch.run("run guess --headless --input keys.txt"), 2, &["keys.txt, line 3", word]);
+    }
+}
+
+#[test]
+fn a_recording_does_not_overwrite_the_script_that_it_plays() {
+    let scratch = Scratch::new();
+    fs::write(scratch.path("keys.txt"), "1s tap q").unwrap();
+    assert_fails(
+        scratch.run("run light --headless --input keys.txt --record keys.txt"),
+        2,
+        &["--input", "--record"],
+    );
+    assert_eq!(scratch.text("keys.txt"), "1s tap q");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error_that_names_the_file_and_spares_the_others() {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink("/dev/full", scratch.path("full.gif")).unwrap();
+    assert_fails(
+        scratch.run("run light --headless --for 1s --video full.gif --screenshot a.png"),
+        125,
+        &["full.gif"],
+    );
+    assert_eq!(mode13::capture::Picture::load(scratch.path("a.png")).unwrap().size(), (640, 480));
+}
