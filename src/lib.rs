@@ -48,3 +48,10 @@ pub use jiff::civil::DateTime;
 pub use machine::{Builder, Error, Interest, Machine, Observer};
 pub use span::{Span, SpanError};
 pub use time::Time;
+
+/// The manual's examples run as tests.
+#[cfg(all(doctest, feature = "capture"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/testing.md")]
+#[doc = include_str!("../docs/guests.md")]
+struct Manual;
