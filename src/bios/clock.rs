@@ -21,7 +21,7 @@ pub fn tick(bios: &mut Bios) -> Reply {
         bios.write(bda::MIDNIGHT, 1u8);
     }
     bios.write(bda::TICKS, ticks);
-    Reply::Call { vector: vector::USER_TICK, then: Service::EndOfInterrupt }
+    Reply::call(vector::USER_TICK, Service::EndOfInterrupt)
 }
 
 pub fn acknowledge_rtc(bios: &mut Bios) {

@@ -58,14 +58,14 @@ fn take_byte(bios: &mut Bios, byte: u8) -> Reply {
         Some(_) if after_e1 && down && !bios.set_bits(bda::KEYS_HELD, PAUSED, true) => return pause(bios),
         Some(_) if after_e1 => {}
         Some(Key::PrintScreen) if down => {
-            return Reply::Call { vector: vector::PRINT_SCREEN, then: Service::Return };
+            return Reply::call(vector::PRINT_SCREEN, Service::Return);
         }
         Some(key) => take_key(bios, key, down),
         None if down && code == Key::ScrollLock.scan_code() => {
             key_ring::clear(bios);
             key_ring::store(bios, 0);
             bios.set_bits(bda::BREAK, 0x80, true);
-            return Reply::Call { vector: vector::CTRL_BREAK, then: Service::Return };
+            return Reply::call(vector::CTRL_BREAK, Service::Return);
         }
         None => {}
     }

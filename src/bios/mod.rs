@@ -52,11 +52,18 @@ pub enum Reply {
     NoKey,
     /// Sleep with interrupts on, and after each one try this, until it stops answering so.
     WaitForKey(Service),
-    /// Call the vector, then carry on here.
+    /// Call the vector with these registers, and carry on with those that come back. The caller's are left alone.
     Call {
         vector: u8,
+        with: Regs,
         then: Service,
     },
+}
+
+impl Reply {
+    fn call(vector: u8, then: Service) -> Reply {
+        Reply::Call { vector, with: Regs::default(), then }
+    }
 }
 
 /// Runs a service, and says how long it took.
@@ -77,11 +84,11 @@ fn enter(bios: &mut Bios, vector: u8, regs: &mut Regs) -> Reply {
         vector::TIMER => return clock::tick(bios),
         vector::KEYBOARD => {
             // A hook that clears the carry flag has dealt with the scan code itself.
-            *regs = Regs {
+            let with = Regs {
                 carry: true,
                 ..Regs::function(KEYBOARD_INTERCEPT, bios.read_port(port::KEYBOARD_DATA))
             };
-            return Reply::Call { vector: vector::SYSTEM, then: Service::TranslateKey };
+            return Reply::Call { vector: vector::SYSTEM, with, then: Service::TranslateKey };
         }
         vector::RETRACE..=0x0F => return bios.end_interrupt(),
         vector::RTC..=0x77 => {
@@ -90,7 +97,7 @@ fn enter(bios: &mut Bios, vector: u8, regs: &mut Regs) -> Reply {
             }
             bios.write_port(port::PIC2_COMMAND, port::END_OF_INTERRUPT);
             return match vector {
-                vector::IRQ_9 => Reply::Call { vector: vector::RETRACE, then: Service::Return },
+                vector::IRQ_9 => Reply::call(vector::RETRACE, Service::Return),
                 _ => bios.end_interrupt(),
             };
         }
@@ -181,6 +188,11 @@ impl Bios<'_> {
     }
 
     fn unsupported(&mut self, vector: u8, regs: &Regs) {
-        self.bus.report(Unsupported::Service { vector, function: regs.ah() });
+        let subfunction = match (vector, regs.ah()) {
+            (vector::VIDEO, 0x10 | 0x11 | 0x1A) | (vector::KEYS, 0x03) => Some(regs.al()),
+            (vector::VIDEO, 0x12) => Some(regs.bl()),
+            _ => None,
+        };
+        self.bus.report(Unsupported::Service { vector, function: regs.ah(), subfunction });
     }
 }

@@ -7,9 +7,11 @@ use super::process::Appetite;
 use crate::bios::regs::{FarPointer, Regs};
 use crate::bios::{self, Reply, Service, rom, vector};
 use crate::hardware::event::EventKind;
+use crate::hardware::port;
 
 /// A Rust handler has no address, so each is given a place in an empty stretch of ROM.
-const HANDLER_SEGMENT: u16 = 0xD000;
+const HANDLER_SEGMENT: u16 = 0xF000;
+const MOST_HANDLERS: usize = 0x8000;
 /// Far more than a DOS stack would have held.
 const DEEPEST_NESTING: u32 = 256;
 /// The BIOS lets no interrupt in beyond this, so an 8259 that has been aimed at its services cannot
@@ -23,12 +25,14 @@ pub(super) struct State {
     /// The CPU's interrupt flag.
     enabled: bool,
     depth: u32,
+    /// How many of those are IRQs.
+    irq_depth: u32,
     handlers: Vec<Handler>,
 }
 
 impl State {
     pub fn new() -> State {
-        State { enabled: true, depth: 0, handlers: Vec::new() }
+        State { enabled: true, depth: 0, irq_depth: 0, handlers: Vec::new() }
     }
 
     fn enable_for_bios(&mut self) {
@@ -53,9 +57,10 @@ impl Pc<'_> {
     /// previous handler or end the interrupt at the 8259 itself.
     ///
     /// # Panics
-    /// After 65,536 handlers in one program.
+    /// After 32,768 handlers in one program.
     pub fn hook(&mut self, vector: u8, handler: impl Fn(&mut Pc, &mut Regs) + 'static) -> FarPointer {
-        let offset = self.interrupts.handlers.len().try_into().expect("too many interrupt handlers");
+        assert!(self.interrupts.handlers.len() < MOST_HANDLERS, "too many interrupt handlers");
+        let offset = self.interrupts.handlers.len() as u16;
         self.interrupts.handlers.push(Rc::new(handler));
         let previous = self.vector(vector);
         self.set_vector(vector, FarPointer { segment: HANDLER_SEGMENT, offset });
@@ -88,6 +93,9 @@ impl Pc<'_> {
     /// Turns interrupts on or off, like `STI` and `CLI`, and returns whether they were on.
     pub fn set_interrupts(&mut self, enabled: bool) -> bool {
         let before = std::mem::replace(&mut self.interrupts.enabled, enabled);
+        if before != enabled {
+            self.bus().disturb();
+        }
         self.work(3);
         before
     }
@@ -117,9 +125,20 @@ impl Pc<'_> {
             if vector == vector::KEYBOARD {
                 self.board().appetite = Appetite::None;
             }
+            self.interrupts.irq_depth += 1;
             self.enter_vector(vector, &mut Regs::default());
+            self.interrupts.irq_depth -= 1;
             self.bus().log_if_traced(EventKind::InterruptReturn(vector));
         }
+    }
+
+    /// Goes back to an earlier state, and ends the IRQs whose handlers a program has left by exiting.
+    pub(super) fn restore_interrupts(&mut self, earlier: State) {
+        for _ in earlier.irq_depth..self.interrupts.irq_depth {
+            self.bus().write_port(port::PIC2_COMMAND, port::END_OF_INTERRUPT);
+            self.bus().write_port(port::PIC1_COMMAND, port::END_OF_INTERRUPT);
+        }
+        self.interrupts = earlier;
     }
 
     fn enter_vector(&mut self, vector: u8, regs: &mut Regs) {
@@ -139,6 +158,7 @@ impl Pc<'_> {
         if let Some(handler) = own.filter(|_| target.segment == HANDLER_SEGMENT).cloned() {
             // It may keep state that the machine cannot see, so no call of it is skipped.
             self.bus().disturb();
+            self.board().last_handler = Some(self.bus().now());
             handler(self, regs);
         } else if let Some(vector) = rom::stub_at(target) {
             self.drive_bios(Service::Entry(vector), regs);
@@ -169,9 +189,9 @@ impl Pc<'_> {
                 self.interrupts.enable_for_bios();
             }
             self.spend_interruptibly(cost);
-            let Reply::Call { vector, then } = reply else { return };
-            self.enter_vector(vector, regs);
-            service = then;
+            let Reply::Call { vector, mut with, then } = reply else { return };
+            self.enter_vector(vector, &mut with);
+            return self.drive_bios(then, &mut with);
         }
     }
 

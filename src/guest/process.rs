@@ -12,7 +12,7 @@ use super::{Pc, interrupts};
 use crate::files::Files;
 use crate::hardware::bus::Bus;
 use crate::hardware::event::EventKind;
-use crate::time::Goal;
+use crate::time::{Goal, Time};
 
 /// As much as a main thread has. Only the pages that are used take memory.
 const STACK_BYTES: usize = 8 << 20;
@@ -26,6 +26,8 @@ pub struct Board {
     pub files: Files,
     pub skip_idle: bool,
     pub appetite: Appetite,
+    /// When one of the guest's own interrupt handlers last ran.
+    pub last_handler: Option<Time>,
     /// The guest's exit status, or the message of its panic.
     pub ending: Option<Result<u8, String>>,
 }
@@ -144,7 +146,8 @@ impl Pc<'_> {
             Err(payload) => payload.downcast::<Exit>().unwrap_or_else(|other| panic::resume_unwind(other)).0,
         };
         self.bus().write_bytes(0, &vectors);
-        (self.args, self.interrupts) = (args, interrupts);
+        self.restore_interrupts(interrupts);
+        self.args = args;
         status
     }
 

@@ -26,6 +26,7 @@ impl Pc<'_> {
 
     /// Lets time pass, not counting what interrupt handlers take meanwhile.
     pub(super) fn spend_interruptibly(&mut self, mut cost: Time) {
+        self.take_interrupts();
         loop {
             let end = self.bus().now() + cost;
             let arrived = self.advance(end);

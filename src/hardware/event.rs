@@ -86,7 +86,11 @@ pub enum Unsupported {
         vector: u8,
         /// The function that was asked for in AH.
         function: u8,
+        /// The subfunction, if the function has any.
+        subfunction: Option<u8>,
     },
+    /// The 8042 does not have this command.
+    KeyboardCommand(u8),
     /// The BIOS does not have this video mode.
     VideoMode(u8),
 }
@@ -95,9 +99,11 @@ impl fmt::Display for Unsupported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Unsupported::Port(port) => write!(f, "port {port:X}h"),
-            Unsupported::Service { vector, function } => {
-                write!(f, "INT {vector:02X}h function {function:02X}h")
+            Unsupported::Service { vector, function, subfunction } => {
+                write!(f, "INT {vector:02X}h function {function:02X}h")?;
+                subfunction.map_or(Ok(()), |number| write!(f, ", subfunction {number:02X}h"))
             }
+            Unsupported::KeyboardCommand(command) => write!(f, "keyboard controller command {command:02X}h"),
             Unsupported::VideoMode(mode) => write!(f, "video mode {mode:X}h"),
         }
     }

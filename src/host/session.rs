@@ -108,7 +108,7 @@ impl<'a> Session<'a> {
                 ending = self.is_interrupted().then_some(Ending::Interrupted);
             }
             if endless && ending.is_none() && self.lines.is_none() {
-                ending = self.machine.is_waiting_for_key().then_some(Ending::Starved);
+                ending = self.machine.is_starved().then_some(Ending::Starved);
             }
             if endless && novelty.is_stale(self.machine) {
                 ending = ending.or(Some(Ending::Stale));

@@ -89,12 +89,14 @@ impl Builder {
             files: Files::new(self.disk),
             skip_idle: self.skip_idle,
             appetite: Appetite::None,
+            last_handler: None,
             ending: None,
         };
         Machine {
             process: Process::new(board, self.main, self.args),
             profile: self.profile,
             console: Default::default(),
+            undelivered: Vec::new(),
             screen_text: Default::default(),
             typist: Default::default(),
             stage: Default::default(),

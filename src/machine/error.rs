@@ -17,6 +17,16 @@ pub enum Error {
     /// The guest ended, with this status, before the condition held.
     #[error("the guest ended with status {0} before the condition held")]
     Exited(u8),
+    /// The limit ran out, or the guest ended, before a text appeared.
+    #[error("{text:?} had not appeared by {time}; the screen shows {screen:?}")]
+    TextNotShown {
+        /// What was waited for.
+        text: String,
+        /// When the waiting ended.
+        time: Time,
+        /// The text on the screen then.
+        screen: String,
+    },
     /// The machine has run for [`Time::LIMIT`].
     #[error("the virtual clock has reached its limit of 200 days")]
     ClockLimit,

@@ -53,6 +53,14 @@ impl Machine {
         self.process.board().appetite == Appetite::Waiting && !self.bus().expects_input()
     }
 
+    /// Whether only a key can make anything more happen: it is waiting, and has no handler at work.
+    #[cfg(feature = "capture")]
+    pub(crate) fn is_starved(&self) -> bool {
+        const SLOWEST_INTERRUPT: Time = Time::from_secs(20);
+        let is_quiet = |last: Time| self.time() - last > SLOWEST_INTERRUPT;
+        self.is_waiting_for_key() && self.process.board().last_handler.is_none_or(is_quiet)
+    }
+
     /// Whether the guest is waiting for a key or has asked the BIOS for one in vain, with none on its way.
     pub fn wants_key(&self) -> bool {
         self.process.board().appetite >= Appetite::Polling && !self.bus().expects_input()

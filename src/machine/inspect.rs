@@ -35,7 +35,7 @@ impl Machine {
     /// The text on the screen now, a line for each row, without trailing blanks. In a graphics mode
     /// this is whatever stands in the BIOS's font on the BIOS's grid.
     pub fn screen_text(&mut self) -> String {
-        let character_height = self.read::<u8>(bda::CHARACTER_HEIGHT);
+        let character_height = self.peek::<u8>(bda::CHARACTER_HEIGHT);
         self.screen_text.read(self.process.board().bus.vga(), character_height).into()
     }
 
@@ -59,6 +59,11 @@ impl Machine {
         &*self.process.board().files.disk
     }
 
+    /// What a read of memory would give. Unlike [`Machine::read`], it never changes the run.
+    pub fn peek<T: Value>(&self, address: u32) -> T {
+        self.bus().peek(address)
+    }
+
     /// Reads memory as the CPU would, so a read of video memory loads the VGA's latches.
     pub fn read<T: Value>(&mut self, address: u32) -> T {
         self.bus_mut().read(address)
@@ -69,11 +74,9 @@ impl Machine {
         self.bus_mut().write(address, value);
     }
 
-    /// Reads `length` bytes, one after another.
-    pub fn read_bytes(&mut self, address: u32, length: usize) -> Vec<u8> {
-        let mut bytes = vec![0; length];
-        self.bus_mut().read_bytes(address, &mut bytes);
-        bytes
+    /// [Peeks](Machine::peek) at `length` bytes.
+    pub fn peek_bytes(&self, address: u32, length: usize) -> Vec<u8> {
+        (0..length).map(|offset| self.bus().peek_byte(address.saturating_add(offset as u32))).collect()
     }
 
     /// Writes bytes, one after another.
@@ -113,17 +116,18 @@ impl Machine {
 
     /// Calls the BIOS's own handler for a vector, past any hooks, and returns the registers.
     pub fn call_bios(&mut self, vector: u8, mut regs: Regs) -> Result<Regs, Error> {
-        self.run_service(Service::Entry(vector), &mut regs)?;
-        Ok(regs)
+        let outcome = self.run_service(Service::Entry(vector), &mut regs);
+        self.collect_events();
+        outcome.map(|()| regs)
     }
 
     fn run_service(&mut self, service: Service, regs: &mut Regs) -> Result<(), Error> {
         match bios::run(service, self.bus_mut(), regs).0 {
             Reply::Done | Reply::NoKey => Ok(()),
             Reply::WaitForKey(_) => Err(Error::WouldWait),
-            Reply::Call { vector, then } => {
-                self.run_service(Service::Entry(vector), regs)?;
-                self.run_service(then, regs)
+            Reply::Call { vector, mut with, then } => {
+                self.run_service(Service::Entry(vector), &mut with)?;
+                self.run_service(then, &mut with)
             }
         }
     }

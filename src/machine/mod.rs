@@ -17,6 +17,7 @@ pub use observer::{Interest, Observer};
 use crate::guest::Pc;
 use crate::guest::process::Process;
 use crate::hardware::bus::Bus;
+use crate::hardware::event::Event;
 use crate::hardware::profile::Profile;
 use console::Console;
 use typist::Typist;
@@ -37,6 +38,8 @@ use typist::Typist;
 pub struct Machine {
     process: Process,
     profile: Profile,
+    /// Events that have left the bus but that no step has yet passed on.
+    undelivered: Vec<Event>,
     console: Console,
     screen_text: screen_text::ScreenText,
     typist: Typist,

@@ -51,7 +51,7 @@ impl Machine {
     /// use mode13::{Machine, Time, demos};
     ///
     /// let mut machine = Machine::with_guest(demos::light::main);
-    /// machine.step_until(Time::from_secs(5), |machine| machine.read::<u8>(0xA0000 + 320 * 101 + 160) == 9)?;
+    /// machine.step_until(Time::from_secs(5), |machine| machine.peek::<u8>(0xA0000 + 320 * 101 + 160) == 9)?;
     /// # Ok::<(), mode13::Error>(())
     /// ```
     pub fn step_until(
@@ -75,7 +75,12 @@ impl Machine {
 
     /// Runs until the machine [shows](Machine::shows) `text`.
     pub fn step_until_text(&mut self, limit: impl Into<Span>, text: &str) -> Result<(), Error> {
-        self.step_until(limit, |machine| machine.shows(text))
+        match self.step_until(limit, |machine| machine.shows(text)) {
+            Err(Error::Timeout(_) | Error::Exited(_)) => {
+                Err(Error::TextNotShown { text: text.into(), time: self.time(), screen: self.screen_text() })
+            }
+            other => other,
+        }
     }
 
     /// Runs until the guest ends, and returns its exit status.
@@ -174,15 +179,18 @@ impl Machine {
         Ok(())
     }
 
-    fn deliver_events(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
-        let mut delivered = Ok(());
+    pub(super) fn collect_events(&mut self) {
         for event in self.process.board_mut().bus.drain_events() {
             if let EventKind::Printed(code) = event.kind {
                 self.console.push(code);
             }
-            delivered = delivered.and_then(|()| observer.event(&event));
+            self.undelivered.push(event);
         }
-        Ok(delivered?)
+    }
+
+    fn deliver_events(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
+        self.collect_events();
+        Ok(self.undelivered.drain(..).try_for_each(|event| observer.event(&event))?)
     }
 
     fn check_for_panic(&self) -> Result<(), Error> {

@@ -138,9 +138,9 @@ fn dropping_the_machine_runs_the_guests_destructors() {
 
 #[test]
 fn a_condition_that_never_holds_says_why() {
-    assert!(matches!(Machine::new().step_until_text(Span::Ticks(2), "never"), Err(Error::Timeout(_))));
+    assert!(matches!(Machine::new().step_until(Span::Ticks(2), |_| false), Err(Error::Timeout(_))));
     assert!(matches!(
-        Machine::with_guest(|pc| pc.exit(3)).step_until_text(Span::Ticks(9), "never"),
+        Machine::with_guest(|pc| pc.exit(3)).step_until(Span::Ticks(9), |_| false),
         Err(Error::Exited(3))
     ));
 }
@@ -159,4 +159,36 @@ fn backspace_goes_back_over_a_wrapped_line() {
     machine.step(Time::from_secs(10)).unwrap();
     let line = format!("{}b", "a".repeat(78));
     assert_eq!((machine.screen_text(), machine.console()), (line.clone(), &*line));
+}
+
+#[test]
+fn an_exit_from_an_irq_handler_leaves_the_timer_running() {
+    let mut machine = Machine::with_guest(|pc| {
+        let status = pc.run_program(Vec::new(), |pc| {
+            pc.hook(vector::USER_TICK, |pc, _| pc.exit(3));
+            pc.wait_until(|_| false);
+        });
+        clock::delay(pc, 5);
+        pc.exit(status);
+    });
+    assert_eq!(machine.step_until_exit(Span::Ticks(7)).unwrap(), 3);
+}
+
+#[test]
+fn a_waiting_irq_is_taken_as_soon_as_the_bios_lets_it_in() {
+    let machine = Machine::with_guest(|pc| {
+        pc.hook(vector::USER_TICK, |pc, _| mark(pc, 1));
+        pc.set_interrupts(false);
+        pc.work(2_000_000);
+        video::set_mode(pc, video::MODE_13H);
+    });
+    assert_near(marks(machine, Time::from_secs(1))[0].0.as_secs_f64(), 0.030, 0.000_01);
+}
+
+#[test]
+fn the_bioss_irq_handlers_keep_the_callers_registers() {
+    let regs = Regs { ax: 0x1111, bx: 0x2222, ..Regs::default() };
+    for vector in [vector::TIMER, vector::KEYBOARD, vector::IRQ_9] {
+        assert_eq!(Machine::new().call_bios(vector, regs).unwrap(), regs);
+    }
 }

@@ -25,6 +25,9 @@ enum Op {
     Fill(u16, usize, u8),
     Poke(u16, u32),
     Print(u8),
+    Scroll,
+    /// With interrupts off: work, and then perhaps call the BIOS, which turns them on.
+    Critical(u64, bool),
     Work(u64),
     TimerRate(u8),
     ReadPort(u16),
@@ -47,6 +50,8 @@ fn op() -> impl Strategy<Value = Op> {
         3 => (any::<u16>(), 0..40_000usize, any::<u8>()).prop_map(|(at, length, value)| Op::Fill(at, length, value)),
         3 => any::<(u16, u32)>().prop_map(|(at, value)| Op::Poke(at, value)),
         2 => any::<u8>().prop_map(Op::Print),
+        2 => Just(Op::Scroll),
+        2 => (0..2_000_000u64, any::<bool>()).prop_map(|(clocks, call)| Op::Critical(clocks, call)),
         2 => (0..300_000u64).prop_map(Op::Work),
         1 => (4..=255u8).prop_map(Op::TimerRate),
         2 => select(&[0x40u16, 0x60, 0x61, 0x3DA][..]).prop_map(Op::ReadPort),
@@ -76,6 +81,13 @@ fn perform(pc: &mut Pc, op: &Op, wait: Wait) {
             [SCREEN, TEXT].into_iter().for_each(|base| pc.write(base + u32::from(at % 4000), value))
         }
         Op::Print(code) => _ = pc.int(vector::VIDEO, Regs { bx: 7, ..Regs::function(0x0E, code) }),
+        Op::Scroll => _ = pc.int(vector::VIDEO, Regs { dx: 0x0520, ..Regs::function(0x06, 1) }),
+        Op::Critical(clocks, call) => pc.without_interrupts(|pc| {
+            pc.work(clocks);
+            if call {
+                perform(pc, &Op::Scroll, wait);
+            }
+        }),
         Op::Work(clocks) => pc.work(clocks),
         Op::TimerRate(high) => {
             [0, high].into_iter().for_each(|byte| pc.write_port(port::PIT_COUNTER_0, byte))
@@ -151,7 +163,7 @@ struct Outcome {
 
 fn outcome(machine: &mut Machine) -> Outcome {
     let frame = (machine.frame().number(), machine.frame().hash());
-    Outcome { time: machine.time(), beam: machine.beam(), frame, low_memory: machine.read_bytes(0x400, 256) }
+    Outcome { time: machine.time(), beam: machine.beam(), frame, low_memory: machine.peek_bytes(0x400, 256) }
 }
 
 fn step() -> impl Strategy<Value = Span> {

@@ -83,7 +83,7 @@ fn chain_4_uses_every_fourth_address() {
 fn the_card_answers_only_in_its_window() {
     let mut machine = in_mode(0x13);
     machine.write_bytes(0xAFFFC, &[7; 8]);
-    assert_eq!(machine.read_bytes(0xAFFFE, 4), [7, 7, 0xFF, 0xFF]);
+    assert_eq!(machine.peek_bytes(0xAFFFE, 4), [7, 7, 0xFF, 0xFF]);
     assert_eq!(machine.read::<u32>(SCREEN), 0);
 }
 
@@ -132,4 +132,13 @@ fn the_default_palette_is_ibms() {
     }
     // The same sum over the DAC as a program reads it in DOSBox 0.74.
     assert_eq!((1..).zip(levels).map(|(place, level)| place * u32::from(level)).sum::<u32>(), 5_622_144);
+}
+
+#[test]
+fn a_peek_leaves_the_latches_alone() {
+    let mut machine = latched();
+    assert_eq!(machine.peek::<u16>(SCREEN), 0x00F0);
+    graphics(&mut machine, &[(5, 1)]);
+    machine.write(SCREEN + 9, 0u8);
+    assert_eq!(planes(&mut machine, 9), [0xF0, 0xCC, 0xAA, 0x0F]);
 }

@@ -71,8 +71,22 @@ impl Bus {
         for (offset, byte) in (0..).zip(bytes) {
             *byte = match address.saturating_add(offset) {
                 address @ VIDEO..ROM => self.vga.read_memory(address),
-                address => self.memory.get(address as usize).copied().unwrap_or(0xFF),
+                address => self.peek_byte(address),
             };
+        }
+    }
+
+    /// What a read would give, with none of its effects.
+    pub fn peek<T: Value>(&self, address: u32) -> T {
+        T::from_bits(u32::from_le_bytes(
+            [0, 1, 2, 3].map(|offset| self.peek_byte(address.saturating_add(offset))),
+        ))
+    }
+
+    pub fn peek_byte(&self, address: u32) -> u8 {
+        match address {
+            VIDEO..ROM => self.vga.peek_memory(address),
+            _ => self.memory.get(address as usize).copied().unwrap_or(0xFF),
         }
     }
 

@@ -7,11 +7,15 @@ use crate::hardware::pic::Chip;
 use crate::hardware::pit::{self, Pit};
 use crate::hardware::port::*;
 
-const VGA_FIRST: u16 = 0x3B0;
-const VGA_LAST: u16 = 0x3DF;
 const SPEAKER_COUNTER: usize = 2;
 /// What the pull-up resistors say when no chip answers.
 const OPEN_BUS: u8 = 0xFF;
+
+/// The three at 3Bxh are where the CRTC and the status register move to for a monochrome monitor.
+fn is_vga(port: u16) -> bool {
+    matches!(port, ATTRIBUTE_WRITE..=FEATURE_READ | MISC_READ | GRAPHICS_INDEX | GRAPHICS_DATA)
+        || matches!(port, CRTC_INDEX | CRTC_DATA | INPUT_STATUS | 0x3B4 | 0x3B5 | 0x3BA)
+}
 
 fn pic_at(port: u16) -> Chip {
     if port < PIC2_COMMAND { Chip::Master } else { Chip::Slave }
@@ -31,7 +35,7 @@ impl Bus {
             _ => self.disturb(),
         }
         bits & match port {
-            VGA_FIRST..=VGA_LAST => self.vga.read_port(now, port),
+            _ if is_vga(port) => self.vga.read_port(now, port),
             PIC1_COMMAND | PIC2_COMMAND => {
                 let value = self.pic.read_command(pic_at(port));
                 self.rewire_timer();
@@ -67,7 +71,7 @@ impl Bus {
         self.disturb();
         self.log_if_traced(EventKind::PortWrite { port, value });
         match port {
-            VGA_FIRST..=VGA_LAST => {
+            _ if is_vga(port) => {
                 if self.vga.write_port(now, port, value) {
                     self.rewire_vga();
                 }
@@ -93,7 +97,9 @@ impl Bus {
                 self.pit.set_gate(now, SPEAKER_COUNTER, bit(value, 0));
             }
             KEYBOARD_STATUS => {
-                self.keyboard.write_command(now, value);
+                if !self.keyboard.write_command(now, value) {
+                    self.report(Unsupported::KeyboardCommand(value));
+                }
                 self.rewire_keyboard();
             }
             RTC_INDEX => self.rtc.select(value),

@@ -24,6 +24,7 @@ const ENABLE_KEYBOARD: u8 = 0xAE;
 const READ_OUTPUT_PORT: u8 = 0xD0;
 const WRITE_OUTPUT_PORT: u8 = 0xD1;
 const WRITE_OUTPUT_BUFFER: u8 = 0xD2;
+const PULSE_NOTHING: u8 = 0xFF;
 
 // The command byte.
 const IRQ_ENABLED: u8 = 0x01;
@@ -97,7 +98,8 @@ impl Keyboard {
         self.update_cable(now);
     }
 
-    pub fn write_command(&mut self, now: Time, command: u8) {
+    /// Returns whether the controller has this command.
+    pub fn write_command(&mut self, now: Time, command: u8) -> bool {
         self.status |= LAST_WAS_COMMAND;
         self.command = None;
         match command {
@@ -108,9 +110,11 @@ impl Keyboard {
             DISABLE_KEYBOARD => self.command_byte |= KEYBOARD_DISABLED,
             ENABLE_KEYBOARD => self.command_byte &= !KEYBOARD_DISABLED,
             WRITE_COMMAND_BYTE | WRITE_OUTPUT_PORT | WRITE_OUTPUT_BUFFER => self.command = Some(command),
-            _ => {}
+            PULSE_NOTHING => {}
+            _ => return false,
         }
         self.update_cable(now);
+        true
     }
 
     pub fn irq(&self) -> bool {

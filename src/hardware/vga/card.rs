@@ -72,12 +72,21 @@ impl Card {
         (bit(self.misc, 1) && window.contains(&address)).then(|| (address - window.start) as u16)
     }
 
+    /// Every read loads all four latches, whatever the CPU gets.
     pub fn read(&mut self, address: u32) -> u8 {
-        let Some(offset) = self.decode(address) else { return 0xFF };
+        let Some((planes, value)) = self.fetch(address) else { return 0xFF };
+        self.graphics.latches = planes;
+        value
+    }
+
+    /// The four planes at an address, and what the CPU gets of them.
+    pub fn fetch(&self, address: u32) -> Option<(u32, u8)> {
+        let offset = self.decode(address)?;
         // The low address bits that choose a plane are dropped, not shifted out.
         let chooses = if self.sequencer.chain_4() { 3 } else { u16::from(self.graphics.odd_even()) };
         let plane = self.graphics.read_plane() & !u32::from(chooses) | u32::from(offset & chooses);
-        self.graphics.load(self.planes[usize::from(offset & !chooses)], plane)
+        let planes = self.planes[usize::from(offset & !chooses)];
+        Some((planes, self.graphics.select(planes, plane)))
     }
 
     #[inline]

@@ -138,7 +138,7 @@ impl Frame {
     /// If the pixel is outside [`Frame::size`].
     #[track_caller]
     pub fn index(&self, x: usize, y: usize) -> u8 {
-        self.indices[self.position(x * self.pixel.0, y * self.pixel.1)]
+        self.indices[self.position((x, y), self.pixel)]
     }
 
     /// The DAC index of every pixel, row by row.
@@ -161,7 +161,7 @@ impl Frame {
     /// If the pixel is outside [`Frame::size`].
     #[track_caller]
     pub fn color(&self, x: usize, y: usize) -> Rgb {
-        self.color_at_dot(x * self.pixel.0, y * self.pixel.1)
+        self.color_at(self.position((x, y), self.pixel))
     }
 
     /// The colour at one dot of one scan line.
@@ -170,7 +170,10 @@ impl Frame {
     /// If the dot is outside [`Frame::dots`].
     #[track_caller]
     pub fn color_at_dot(&self, dot: usize, line: usize) -> Rgb {
-        let position = self.position(dot, line);
+        self.color_at(self.position((dot, line), (1, 1)))
+    }
+
+    fn color_at(&self, position: usize) -> Rgb {
         let mut palette = self.palette.clone();
         for &(_, change) in self.changes.iter().take_while(|&&(from, _)| from <= position) {
             palette.apply(change);
@@ -179,8 +182,9 @@ impl Frame {
     }
 
     #[track_caller]
-    fn position(&self, dot: usize, line: usize) -> usize {
-        assert!(dot < self.width && line < self.height, "dot {dot} of line {line} is outside {self:?}");
+    fn position(&self, (x, y): (usize, usize), unit: (usize, usize)) -> usize {
+        let (dot, line) = (x.saturating_mul(unit.0), y.saturating_mul(unit.1));
+        assert!(dot < self.width && line < self.height, "({x}, {y}) is outside {self:?}");
         line * self.width + dot
     }
 

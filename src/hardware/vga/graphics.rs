@@ -43,7 +43,7 @@ fn broadcast(byte: u8) -> u32 {
 pub struct Graphics {
     pub index: u8,
     registers: [u8; 16],
-    latches: u32,
+    pub latches: u32,
 }
 
 impl Graphics {
@@ -85,9 +85,8 @@ impl Graphics {
         (self.registers[READ_MAP_SELECT] & 3).into()
     }
 
-    /// Every read loads all four latches, whatever the CPU gets.
-    pub fn load(&mut self, planes: u32, plane: u32) -> u8 {
-        self.latches = planes;
+    /// What the CPU reads of four planes' bytes.
+    pub fn select(&self, planes: u32, plane: u32) -> u8 {
         if !bit(self.registers[MODE], 3) {
             return (planes >> (8 * plane)) as u8;
         }

@@ -115,6 +115,10 @@ impl Vga {
             .then(|| (0..self.raster.timing.shown_lines / row_height).map(row).collect())
     }
 
+    pub fn peek_memory(&self, address: u32) -> u8 {
+        self.card.fetch(address).map_or(0xFF, |(_, value)| value)
+    }
+
     pub fn read_memory(&mut self, address: u32) -> u8 {
         self.card.read(address)
     }
