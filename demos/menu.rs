@@ -19,7 +19,7 @@ const ENTRIES: &[Entry] = &[
     Entry {
         title: "GUESS",
         about: "Guess the number. The loop waits for you.",
-        keys: "Type a number and press Enter.",
+        keys: "Type a number and press Enter. Ctrl-C gives up.",
         main: guess::main,
         args: &[],
         leaves_text: true,

@@ -59,7 +59,7 @@ pub enum SpanError {
     #[error("{0:?} is not a duration such as 1.5s, 500ms, 2min, 70frames or 18ticks")]
     Number(String),
     /// The unit is missing or unknown.
-    #[error("{0:?} needs one of the units us, ms, s, min, h, lines, frames or ticks")]
+    #[error("{0:?} needs one of the units us, ms, s, min, h, days, lines, frames or ticks")]
     Unit(String),
     /// Lines, frames and ticks come whole.
     #[error("{0:?} must be a whole number")]
@@ -93,6 +93,7 @@ impl FromStr for Span {
             "s" | "sec" | "second" | "seconds" => time(Time::from_secs(1)),
             "min" | "minute" | "minutes" => time(Time::from_secs(60)),
             "h" | "hour" | "hours" => time(Time::from_secs(3600)),
+            "day" | "days" => time(Time::from_secs(86_400)),
             "line" | "lines" => Span::Lines(count()?),
             "frame" | "frames" => Span::Frames(count()?),
             "tick" | "ticks" => Span::Ticks(count()?),

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use clap::builder::NonEmptyStringValueParser;
+use clap::error::{ContextKind, ContextValue};
 use clap::{Args, Parser, Subcommand, value_parser};
 use jiff::civil::{Date, DateTime, Time};
 use mode13::capture::{Camera, PictureKind};
@@ -59,7 +61,7 @@ pub struct Run {
     #[arg(long = "for", value_name = "SPAN", allow_hyphen_values = true, help_heading = "Running")]
     pub limit: Option<Span>,
     /// Stop when the screen or the console shows this; fail if the run ends first
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Running")]
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new(), allow_hyphen_values = true, help_heading = "Running")]
     pub until_text: Option<String>,
     /// Fail unless the last frame is this picture, and write the difference beside it
     #[arg(long, value_name = "FILE.png", help_heading = "Running")]
@@ -105,6 +107,11 @@ impl Cli {
             if !error.use_stderr() {
                 error.exit();
             }
+            if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+                && mode13::demos::find(word).is_some()
+            {
+                return Failure::wrong_call(format!("{word} is a demo: use `mode13 run {word}`"));
+            }
             let text = error.to_string();
             let cause =
                 text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
@@ -128,6 +135,8 @@ fn clock(text: &str) -> Result<(Option<Date>, Time), &'static str> {
     match text.parse::<DateTime>() {
         Ok(both) if (1980..=2099).contains(&both.year()) => Ok((Some(both.date()), both.time())),
         Ok(_) => Err("a PC's calendar runs from 1980 to 2099"),
-        Err(_) => Err("expected a time such as 12:30:00, or a date and time such as 1995-06-01T12:30:00"),
+        Err(_) => Err(
+            "there is no such time; give one like 12:30:00, or a real date and time like 1995-06-01T12:30:00",
+        ),
     }
 }

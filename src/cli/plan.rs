@@ -21,8 +21,9 @@ pub struct Plan {
 
 pub struct Replay {
     pub end: Option<End>,
-    /// What is not as it was when the recording was made.
-    pub changed: Option<&'static str>,
+    /// What the options have made different from the recording.
+    pub overridden: Option<&'static str>,
+    pub program_changed: bool,
 }
 
 /// Where the demos keep their files when they run in a window.
@@ -34,6 +35,12 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
     let script =
         args.input.as_ref().map(Script::load).transpose().map_err(Failure::wrong_call)?.unwrap_or_default();
     let recorded = script.setup.as_ref();
+    if let (None, None, Some(path)) = (&args.program, recorded, &args.input) {
+        return Err(Failure::wrong_call(format!(
+            "{} is not a recording, so name the program to run",
+            path.display()
+        )));
+    }
     let demo = find_demo(args.program.as_deref().or(recorded.map(|setup| &*setup.program)))?;
     let setup = setup(args, demo, recorded)?;
 
@@ -53,7 +60,11 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
         machine
             .type_text(&unescape(text).map_err(|cause| Failure::wrong_call(format!("--type: {cause}")))?)?;
     }
-    let replay = recorded.map(|recorded| Replay { end: script.end, changed: what_changed(recorded, &setup) });
+    let replay = recorded.map(|recorded| Replay {
+        end: script.end,
+        overridden: overridden(recorded, &setup),
+        program_changed: recorded.program_hash.is_some_and(|hash| Some(hash) != setup.program_hash),
+    });
     Ok(Plan { setup, machine, keeps_files, replay })
 }
 
@@ -88,12 +99,12 @@ fn setup(args: &Run, demo: &Demo, recorded: Option<&Setup>) -> Result<Setup, Fai
     Ok(setup)
 }
 
-fn what_changed(recorded: &Setup, now: &Setup) -> Option<&'static str> {
+fn overridden(recorded: &Setup, now: &Setup) -> Option<&'static str> {
     [
-        (recorded.program_hash.is_some() && recorded.program_hash != now.program_hash, "the program is"),
-        (recorded.args != now.args, "the arguments are"),
-        (recorded.profile != now.profile, "the machine is"),
-        (recorded.clock != now.clock, "the clock is"),
+        (!recorded.program.eq_ignore_ascii_case(&now.program), "the program"),
+        (recorded.args != now.args, "the arguments"),
+        (recorded.profile != now.profile, "the machine"),
+        (recorded.clock != now.clock, "the clock"),
     ]
     .into_iter()
     .find_map(|(changed, what)| changed.then_some(what))

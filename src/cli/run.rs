@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use mode13::capture::{Golden, Printer};
 use mode13::session::{Ending, Session};
-use mode13::{Machine, Observer, Span};
+use mode13::{Machine, Span};
 
 use crate::args::Run;
 use crate::captures::Captures;
@@ -34,7 +34,13 @@ pub fn run(args: Run) -> Result<u8, Failure> {
 
     let (mut notices, mut printer) =
         (Notices::new(!keeps_files && replay.is_none()), Printer::new(io::stdout()));
-    let limit = args.limit.or(recorded_end.map(|end| Span::Time(end.time)));
+    let limit = match recorded_end {
+        Some(end) if args.limit.is_none_or(|limit| limit.nominal() >= end.time) => Some(Span::Time(end.time)),
+        _ => args.limit,
+    };
+    if replay.is_some() && recorded_end.is_none() {
+        say("the recording has no end line, so the replay cannot be checked");
+    }
     let mut session = Session::new(&mut machine);
     session.stop_on(&STOP).observe(&mut notices);
     if let Some(recorder) = &mut captures.recorder {
@@ -60,9 +66,15 @@ pub fn run(args: Run) -> Result<u8, Failure> {
         }
     };
 
-    let written = printer.flush().and(captures.finish(&mut machine));
+    let written = printer.finish().and(captures.finish(&mut machine));
     let ending = ending?;
     written.map_err(Failure::cannot_go_on)?;
+    // The window has gone, and with it the guest's account of what was wrong.
+    if let (Ending::Exited(1..), false, Some(complaint)) =
+        (ending, args.headless, machine.console().lines().last())
+    {
+        say(complaint);
+    }
     let status = judge(ending, &args, &machine)?;
     if ending != Ending::Interrupted {
         replay.map_or(Ok(()), |replay| check_replay(&replay, ending, &mut machine))?;
@@ -85,27 +97,33 @@ fn judge(ending: Ending, args: &Run, machine: &Machine) -> Result<u8, Failure> {
     match &args.until_text {
         Some(text) => Err(Failure::check(format!("{text:?} did not appear: {what_happened}"))),
         None => status.ok_or_else(|| {
-            Failure::cannot_go_on(format!("{what_happened}; give it --type, --input or --for"))
+            Failure::cannot_go_on(format!("{what_happened}; give it more keys with --type TEXT, --type - (standard input) or --input, or a limit with --for"))
         }),
     }
 }
 
 fn check_replay(replay: &Replay, ending: Ending, machine: &mut Machine) -> Result<(), Failure> {
-    let Some(end) = replay.end else {
-        say("the recording has no end line, so the replay cannot be checked");
-        return Ok(());
-    };
+    let Some(end) = replay.end else { return Ok(()) };
     let difference = match ending {
         _ if machine.time() == end.time && machine.frame().hash() == end.frame_hash => return Ok(()),
         _ if machine.time() == end.time => "its last frame is not the recorded one".into(),
         Ending::Exited(_) if machine.time() < end.time => {
             format!("the guest ended at {}, not {}", machine.time(), end.time)
         }
-        // It was stopped short or run on by request.
-        _ => return Ok(()),
+        _ => {
+            say(format!("the replay stopped before its end at {}, so it was not checked", end.time));
+            return Ok(());
+        }
     };
-    let reason = replay.changed.map(|what| format!(" ({what} not as recorded)")).unwrap_or_default();
-    Err(Failure::check(format!("the replay ended differently: {difference}{reason}")))
+    let message = format!("the replay ended differently: {difference}");
+    match replay.overridden {
+        Some(what) => say(format!("{message} (you changed {what})")),
+        None if replay.program_changed => {
+            return Err(Failure::check(message + " (the program has changed since)"));
+        }
+        None => return Err(Failure::check(message)),
+    }
+    Ok(())
 }
 
 #[cfg(feature = "window")]

@@ -6,6 +6,7 @@ use crate::guest::{Pc, Regs, cp437, vector, word};
 const GREY: u16 = 7;
 /// As much as DOS lets one type.
 const LONGEST_LINE: usize = 127;
+const INTERRUPTED: u8 = 130;
 const RUB_OUT: &str = "\x08 \x08";
 
 fn encode(character: char) -> u8 {
@@ -20,11 +21,16 @@ pub fn print(pc: &mut Pc, text: &str) {
 }
 
 /// Reads a line as DOS does, with echo. Backspace takes back a character and Esc all of them.
+/// Ctrl-C ends the program with status 130.
 pub fn read_line(pc: &mut Pc) -> String {
     let mut line = Vec::new();
     loop {
         match keys::read(pc).character() {
             '\r' => break,
+            '\x03' => {
+                print(pc, "^C\n");
+                pc.exit(INTERRUPTED);
+            }
             '\x08' => rub_out(pc, line.pop().into_iter().len()),
             '\x1b' => rub_out(pc, line.drain(..).len()),
             character if (character == '\t' || !character.is_control()) && line.len() < LONGEST_LINE => {

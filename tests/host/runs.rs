@@ -82,3 +82,20 @@ fn no_display_is_one_line_that_points_to_headless_and_harms_no_file() {
     assert_fails(scratch.run("run light --screenshot old.png --video new.gif"), 125, &["--headless"]);
     assert_eq!((scratch.text("old.png"), scratch.path("new.gif").exists()), ("precious".into(), false));
 }
+
+#[test]
+fn a_guest_whose_handler_is_at_work_is_not_starved() {
+    use mode13::guest::{Regs, vector};
+    use mode13::kit::{clock, keys};
+    use mode13::session::{Ending, Session};
+
+    let mut machine = mode13::Machine::with_guest(|pc| {
+        pc.hook(vector::USER_TICK, |pc, _| {
+            if clock::ticks(pc) == 1000 {
+                pc.int(vector::KEYS, Regs { cx: 0x1C0D, ..Regs::function(0x05, 0) });
+            }
+        });
+        keys::read(pc);
+    });
+    assert_eq!(Session::new(&mut machine).run_headless(|_| {}).unwrap(), Ending::Exited(0));
+}

@@ -73,11 +73,15 @@ fn a_recording_alone_repeats_the_run_on_a_scratch_copy_of_its_files() {
 fn a_replay_that_ends_differently_says_so() {
     let scratch = Scratch::new();
     scratch.run("run light --headless --type xxxs --for 2s --record run.txt").success();
-    assert_fails(scratch.run("run --headless --input run.txt --mhz 1"), 1, &["ended differently", "machine"]);
+    assert_fails(scratch.run("run --headless --input run.txt --mhz 1"), 0, &["ended differently", "machine"]);
     for (key, cause) in [("a", "last frame"), ("q", "guest ended")] {
         fs::write(scratch.path("edited.txt"), scratch.text("run.txt").replace(" s\n", &format!(" {key}\n")))
             .unwrap();
-        assert_fails(scratch.run("run --headless --input edited.txt"), 1, &["ended differently", cause]);
+        assert_fails(
+            scratch.run("run --headless --input edited.txt --for 1min"),
+            1,
+            &["ended differently", cause],
+        );
     }
 }
 

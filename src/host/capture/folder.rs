@@ -26,6 +26,9 @@ impl Folder {
     }
 
     fn draft(&self) -> io::Result<tempfile::NamedTempFile> {
+        if self.0.is_file() {
+            return Err(io::ErrorKind::NotADirectory.into());
+        }
         fs::create_dir_all(&self.0)?;
         // The random name in tempfile's own message would only confuse.
         tempfile::NamedTempFile::new_in(&self.0).map_err(|error| error.kind().into())

@@ -9,7 +9,6 @@ use crate::{Event, EventKind, Observer};
 const LONGEST_LINE: usize = 4096;
 
 /// An [`Observer`] that writes the guest's printed text as UTF-8, with no control characters but `\n`.
-/// Call [`Observer::flush`] at the end for a last line that has no line end.
 pub struct Printer<W> {
     output: W,
     line: Console,
@@ -19,6 +18,14 @@ impl<W: Write> Printer<W> {
     /// Prints to `output`.
     pub fn new(output: W) -> Printer<W> {
         Printer { output, line: Console::default() }
+    }
+
+    /// Writes the last line, and ends it if the guest did not.
+    pub fn finish(mut self) -> io::Result<()> {
+        if !self.line.text.is_empty() {
+            self.line.push(b'\n');
+        }
+        self.flush()
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::escapes::escape;
-use super::{SIGNATURE, Setup, VERSION};
+use super::{MAX_SCRIPT_BYTES, SIGNATURE, Setup, VERSION};
 use crate::capture::Output;
 use crate::{Event, EventKind, Machine, Observer};
 
@@ -18,6 +18,7 @@ pub struct Recorder {
     output: Output,
     /// Lines that are not yet written: at first, the header.
     pending: String,
+    bytes: u64,
 }
 
 impl Recorder {
@@ -31,7 +32,7 @@ impl Recorder {
             other => format!("machine {} {}", other.name(), other.mhz()),
         });
         lines.push(format!("clock {}\n\n", setup.clock));
-        Ok(Recorder { output: Output::create(path)?, pending: lines.join("\n") })
+        Ok(Recorder { output: Output::create(path)?, pending: lines.join("\n"), bytes: 0 })
     }
 
     /// Ends the recording with the machine's time and a hash of its last frame.
@@ -40,7 +41,14 @@ impl Recorder {
     }
 
     fn write(&mut self, line: &str) -> io::Result<()> {
-        self.output.write_all((std::mem::take(&mut self.pending) + line).as_bytes())
+        let text = std::mem::take(&mut self.pending) + line;
+        self.bytes += text.len() as u64;
+        if self.bytes > MAX_SCRIPT_BYTES {
+            return Err(io::Error::other(
+                "the recording, with the files that it holds, is over the limit of 128 MB",
+            ));
+        }
+        self.output.write_all(text.as_bytes())
     }
 }
 

@@ -13,7 +13,8 @@ S   slow motion: 1/4, 1/16, off
 F   fast forward: x4, x16, off
 C   capture a screenshot
 
-F11 full screen";
+F11 full screen
+Esc closes this";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -28,6 +29,8 @@ pub enum Command {
 #[derive(Default)]
 pub struct Controls {
     help: bool,
+    /// The last key stepped a frame, so N goes on stepping without F12.
+    stepping: bool,
     /// The keys that are down and that the guest was not told of.
     held: Vec<Key>,
     /// The keys that are down and that are the guest's.
@@ -60,14 +63,20 @@ impl Controls {
                 commands.extend((key == Key::N).then_some(Command::StepFrame));
                 true
             }
-            Action::Down(key, _) if prefixed || matches!(key, Key::F11 | Key::F12 | Key::Pause) => {
+            Action::Down(key, _)
+                if prefixed
+                    || key == Key::N && self.stepping
+                    || matches!(key, Key::F11 | Key::F12 | Key::Pause) =>
+            {
                 self.held.push(key);
+                self.stepping = key == Key::N;
                 self.help = key == Key::F12 && !self.help;
                 commands.extend(command(key));
                 true
             }
             Action::Down(key, _) => {
                 self.passed.push(key);
+                self.stepping = false;
                 false
             }
         }

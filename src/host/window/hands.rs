@@ -1,8 +1,9 @@
 //! Playing the host's keys on the PC's keyboard, so that none is lost and none sticks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::keymap::Action;
+use crate::bios::keymap;
 use crate::hardware::bus::Input;
 use crate::machine::typist::{self, Stroke};
 use crate::{Key, Machine, Time};
@@ -21,10 +22,13 @@ pub struct Hands {
     /// The keys that are down, and since when.
     held: BTreeMap<Key, Time>,
     free: Time,
+    /// The locks that are no longer as the BIOS set them at power-on.
+    toggled: BTreeSet<Key>,
 }
 
 impl Hands {
     pub fn act(&mut self, action: Action, machine: &mut Machine) {
+        self.match_locks(action, machine);
         match action {
             // This is the host's auto-repeat. The PC's keyboard has its own.
             Action::Down(key, _) if self.held.contains_key(&key) => {}
@@ -37,6 +41,23 @@ impl Hands {
             Action::Up(key) => self.set(key, false, machine),
             Action::Type(character) => self.play(typist::stroke(character).unwrap_or_default(), machine),
             Action::ReleaseAll => self.held.clone().into_keys().for_each(|key| self.set(key, false, machine)),
+        }
+    }
+
+    /// minifb does not tell of the host's locks, but the character that a key makes gives them away.
+    fn match_locks(&mut self, action: Action, machine: &mut Machine) {
+        let Action::Down(key, character) = action else { return };
+        let shifted = SHIFTS.iter().any(|shift| self.held.contains_key(shift));
+        let has_digit = keymap::keypad_digit(key).is_some() || key == Key::KeypadPeriod;
+        let (lock, toggled) = match character {
+            Some(letter) if letter.is_ascii_alphabetic() => {
+                (Key::CapsLock, letter.is_ascii_uppercase() != shifted)
+            }
+            _ if has_digit && self.held.is_empty() => (Key::NumLock, character.is_none()),
+            _ => return,
+        };
+        if self.toggled.contains(&lock) != toggled {
+            typist::tap(lock).into_iter().for_each(|(key, down)| self.set(key, down, machine));
         }
     }
 
@@ -69,6 +90,9 @@ impl Hands {
             Some(since) => time = time.max(since + SHORTEST_PRESS),
             None => return,
         }
+        if down && matches!(key, Key::CapsLock | Key::NumLock) && !self.toggled.remove(&key) {
+            self.toggled.insert(key);
+        }
         self.free = time + GAP;
         machine.queue(Input { time, key, down });
     }
@@ -98,6 +122,14 @@ mod tests {
             typed(&[Action::Down(Key::A, Some('a')), Action::Down(Key::A, Some('a')), Action::ReleaseAll]),
             "a"
         );
+    }
+
+    #[test]
+    fn the_locks_follow_the_hosts() {
+        let tap = |key, character| [Action::Down(key, character), Action::Up(key)];
+        let caps = [tap(Key::A, Some('A')), tap(Key::CapsLock, None), tap(Key::A, Some('a'))];
+        let digits = [tap(Key::NumLock, None), tap(Key::Keypad1, Some('1')), tap(Key::Keypad2, None)];
+        assert_eq!(typed([caps, digits].as_flattened().as_flattened()), "Aa1");
     }
 
     #[test]

@@ -33,6 +33,7 @@ const ATTENTION: Duration = Duration::from_millis(15);
 /// Bounds on the time between pictures, for a guest that sets an absurd frame rate.
 const SHORTEST_STEP: Time = Time::from_millis(4);
 const LONGEST_STEP: Time = Time::from_millis(40);
+const LAST_WORDS: Duration = Duration::from_secs(3);
 const SCREENSHOT_SCALE: u8 = 4;
 
 /// Why there is no window, or no longer one.
@@ -119,7 +120,11 @@ impl Window {
             let ending =
                 if self.display.is_open() { session.advance(goal, goal)? } else { Some(Ending::Closed) };
             if let Some(ending) = ending {
-                return Ok(session.conclude(ending)?);
+                let ending = session.conclude(ending)?;
+                if matches!(ending, Ending::Exited(_)) && !session.machine.screen_text().is_empty() {
+                    self.linger(session)?;
+                }
+                return Ok(ending);
             }
             if let Some(title) = self.status.title(session.machine, &pace) {
                 self.display.set_title(&title);
@@ -127,6 +132,22 @@ impl Window {
             let overlay = if self.controls.shows_help() { controls::HELP } else { self.status.notice() };
             self.display.show(session.machine.frame(), overlay)?;
         }
+    }
+
+    /// Leaves a guest's last words up for long enough to read them, or until a key is pressed.
+    fn linger(&mut self, session: &mut Session) -> Result<(), WindowError> {
+        let until = Instant::now() + LAST_WORDS;
+        let is_press = |input| matches!(input, HostInput::Key(_, true));
+        while Instant::now() < until
+            && self.display.is_open()
+            && !session.is_interrupted()
+            && !self.inputs.try_iter().any(is_press)
+        {
+            self.display.show(session.machine.frame(), "")?;
+            std::thread::sleep(ATTENTION);
+            self.display.poll();
+        }
+        Ok(())
     }
 
     /// Gives the guest its keys, and returns what the window's own keys ask for.

@@ -57,7 +57,7 @@ impl Video {
                 return Err(file_error(
                     "write",
                     path,
-                    io::Error::other("a video's name ends in .gif, .png or .y4m"),
+                    io::Error::other("a video's name ends in .gif, .png or .y4m, which ffmpeg can convert"),
                 ));
             }
         };
