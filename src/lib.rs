@@ -1,4 +1,5 @@
-//! A DOS-era PC that steps in tests: VGA with a real beam, the 18.2 Hz timer and the BIOS keyboard.
+//! A DOS-era PC that steps in tests: VGA with a real beam, the 18.2 Hz timer, the BIOS keyboard
+//! and a Sound Blaster on DMA.
 //!
 //! ```
 //! use mode13::{Key, Machine, demos};
@@ -12,15 +13,17 @@
 //!
 //! - [`Machine`] builds, steps and inspects a PC.
 //! - [`guest`] and [`kit`] are what a program for it is written with, and [`demos`] are examples.
-//! - With the `capture` feature, `capture` has pictures, golden-picture tests and videos, `script` has
+//! - With the `capture` feature, `capture` has pictures, golden-picture tests, videos and sound, `script` has
 //!   input scripts and recordings, and `session` runs a machine to its end.
-//! - With the `window` feature, `window` shows a machine in real time.
+//! - With the `window` feature, `window` shows a machine in real time, and with `audio` it plays its sound.
+//! - With the `sounds` feature, the kit reads WAV and MP3 files.
 //!
 //! With `default-features = false` the crate is the bare machine, and needs no system library.
 
 // The demos name the crate as any other user of it would.
 extern crate self as mode13;
 
+mod adpcm;
 mod bios;
 pub mod cp437;
 #[path = "../demos/mod.rs"]
@@ -39,6 +42,8 @@ pub use files::Disk;
 pub use hardware::event::{Event, EventKind, KeyBuffer, Unsupported};
 pub use hardware::keyboard::{Key, UnknownKey};
 pub use hardware::profile::{Profile, ProfileError};
+pub use hardware::signal::{Signal, SignalKind};
+pub use hardware::sound_blaster::{SoundCard, UnknownSoundCard};
 pub use hardware::vga::{Beam, Frame, Rgb};
 #[cfg(feature = "window")]
 pub use host::window;

@@ -119,11 +119,15 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub const fn from_hz(hz: u64) -> Clock {
-        let (mut divisor, mut rest) = (PICOS_PER_SECOND, hz);
+        Clock::new(hz, Time::from_secs(1))
+    }
+
+    pub const fn new(cycles: u64, time: Time) -> Clock {
+        let (mut divisor, mut rest) = (time.0, cycles);
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
         }
-        let clock = Clock { cycles: hz / divisor, picos: PICOS_PER_SECOND / divisor };
+        let clock = Clock { cycles: cycles / divisor, picos: time.0 / divisor };
         assert!(clock.cycles.checked_mul(clock.picos).is_some(), "the conversions would overflow");
         clock
     }

@@ -90,7 +90,7 @@ fn enter(bios: &mut Bios, vector: u8, regs: &mut Regs) -> Reply {
             };
             return Reply::Call { vector: vector::SYSTEM, with, then: Service::TranslateKey };
         }
-        vector::RETRACE..=0x0F => return bios.end_interrupt(),
+        vector::RETRACE..=vector::SOUND => return bios.end_interrupt(),
         vector::RTC..=0x77 => {
             if vector == vector::RTC {
                 clock::acknowledge_rtc(bios);

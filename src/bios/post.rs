@@ -7,13 +7,14 @@ use super::{Bios, bda, clock, key_ring, keyboard, rom, vector, video};
 use crate::hardware::bus::Bus;
 use crate::hardware::port;
 use crate::hardware::profile::Profile;
+use crate::hardware::sound_blaster::SoundCard;
 use crate::time::Time;
 
 /// A coprocessor, and an 80-column colour display.
 const EQUIPMENT: u16 = 0x0022;
 
-pub fn power_on(profile: Profile, date: DateTime) -> Bus {
-    let mut bus = Bus::new(profile, date);
+pub fn power_on(profile: Profile, card: SoundCard, date: DateTime) -> Bus {
+    let mut bus = Bus::new(profile, card, date);
     rom::burn(&mut bus);
     let bios = &mut Bios { bus: &mut bus, cost: Time::ZERO };
     for vector in 0..=u8::MAX {

@@ -8,6 +8,8 @@ pub const TIMER: u8 = 0x08;
 pub const KEYBOARD: u8 = 0x09;
 /// IRQ 2 of the original PC. The BIOS passes the VGA's retrace interrupt on to here.
 pub const RETRACE: u8 = 0x0A;
+/// IRQ 7: the Sound Blaster.
+pub const SOUND: u8 = 0x0F;
 /// The video services.
 pub const VIDEO: u8 = 0x10;
 /// Returns the equipment list.

@@ -102,8 +102,17 @@ impl Pc<'_> {
 
     /// Runs `critical` with interrupts off.
     pub fn without_interrupts<T>(&mut self, critical: impl FnOnce(&mut Pc) -> T) -> T {
-        let before = self.set_interrupts(false);
-        let result = critical(self);
+        self.with_flag(false, critical)
+    }
+
+    /// Runs `lengthy` with interrupts on, as a handler does that has much to do.
+    pub fn with_interrupts<T>(&mut self, lengthy: impl FnOnce(&mut Pc) -> T) -> T {
+        self.with_flag(true, lengthy)
+    }
+
+    fn with_flag<T>(&mut self, enabled: bool, body: impl FnOnce(&mut Pc) -> T) -> T {
+        let before = self.set_interrupts(enabled);
+        let result = body(self);
         self.set_interrupts(before);
         result
     }

@@ -89,6 +89,8 @@ pub enum Unsupported {
         /// The subfunction, if the function has any.
         subfunction: Option<u8>,
     },
+    /// The Sound Blaster's DSP does not have this command.
+    DspCommand(u8),
     /// The 8042 does not have this command.
     KeyboardCommand(u8),
     /// The BIOS does not have this video mode.
@@ -104,6 +106,7 @@ impl fmt::Display for Unsupported {
                 subfunction.map_or(Ok(()), |number| write!(f, ", subfunction {number:02X}h"))
             }
             Unsupported::KeyboardCommand(command) => write!(f, "keyboard controller command {command:02X}h"),
+            Unsupported::DspCommand(command) => write!(f, "Sound Blaster command {command:02X}h"),
             Unsupported::VideoMode(mode) => write!(f, "video mode {mode:X}h"),
         }
     }

@@ -4,13 +4,17 @@
 //! accessed and says when its next event is due.
 
 pub mod bus;
+pub mod dma;
 pub mod event;
 pub mod keyboard;
+pub mod opl;
 pub mod pic;
 pub mod pit;
 pub mod port;
 pub mod profile;
 pub mod rtc;
+pub mod signal;
+pub mod sound_blaster;
 pub mod vga;
 
 /// Whether bit `n` of a register is set.

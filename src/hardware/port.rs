@@ -1,5 +1,18 @@
 //! The I/O ports, by name.
 
+/// First 8237, channels 0 to 3: from here on, each channel's address and count, then its commands.
+pub const DMA1_FIRST: u16 = 0x00;
+/// The first 8237's last port.
+pub const DMA1_LAST: u16 = 0x0F;
+/// Second 8237, channels 4 to 7: the same registers, at every other port.
+pub const DMA2_FIRST: u16 = 0xC0;
+/// The second 8237's last port.
+pub const DMA2_LAST: u16 = 0xDF;
+/// For each DMA channel, the register that holds address bits 16 to 23.
+pub const DMA_PAGES: [u16; 8] = [0x87, 0x83, 0x81, 0x82, 0x8F, 0x8B, 0x89, 0x8A];
+pub(crate) const DMA_PAGES_FIRST: u16 = 0x81;
+pub(crate) const DMA_PAGES_LAST: u16 = 0x8F;
+
 /// Master 8259: ICW1, OCW2 and OCW3; reads the request or in-service register.
 pub const PIC1_COMMAND: u16 = 0x20;
 /// Master 8259: ICW2 to ICW4, then the mask of IRQ 0 to 7.
@@ -22,7 +35,7 @@ pub const PIT_CONTROL: u16 = 0x43;
 
 /// 8042: scan codes and replies out, keyboard commands in.
 pub const KEYBOARD_DATA: u16 = 0x60;
-/// Bit 0 gates counter 2, bit 4 toggles with refresh, bit 5 is counter 2's output.
+/// Bit 0 gates counter 2, bit 1 connects the speaker to it, bit 4 toggles with refresh, bit 5 is counter 2's output.
 pub const SYSTEM_CONTROL: u16 = 0x61;
 /// 8042: status out, controller commands in.
 pub const KEYBOARD_STATUS: u16 = 0x64;
@@ -33,6 +46,32 @@ pub const RTC_INDEX: u16 = 0x70;
 pub const RTC_DATA: u16 = 0x71;
 /// Connected to nothing. Programs write to it to let a bus cycle pass.
 pub const POST_CODE: u16 = 0x80;
+
+/// The Sound Blaster's base address. The FM chip answers here too.
+pub const SB_FIRST: u16 = 0x220;
+/// Mixer chip: register number.
+pub const SB_MIXER_INDEX: u16 = 0x224;
+/// Mixer chip: register value.
+pub const SB_MIXER_DATA: u16 = 0x225;
+/// Writing 1 and then 0 resets the DSP.
+pub const SB_RESET: u16 = 0x226;
+/// The DSP's replies.
+pub const SB_READ: u16 = 0x22A;
+/// Writes a DSP command or argument; reads with bit 7 set while the DSP is busy.
+pub const SB_WRITE: u16 = 0x22C;
+/// Bit 7 is set while a reply is waiting. Reading it acknowledges an 8-bit transfer's IRQ.
+pub const SB_READ_STATUS: u16 = 0x22E;
+/// Reading it acknowledges a 16-bit transfer's IRQ.
+pub const SB_ACKNOWLEDGE_16: u16 = 0x22F;
+
+/// FM chip: writes the register number; reads the status.
+pub const FM_INDEX: u16 = 0x388;
+/// FM chip: register value.
+pub const FM_DATA: u16 = 0x389;
+/// OPL3: register number in the second bank.
+pub const FM_INDEX_2: u16 = 0x38A;
+/// OPL3: register value.
+pub const FM_DATA_2: u16 = 0x38B;
 
 /// Attribute controller: index and data by turns.
 pub const ATTRIBUTE_WRITE: u16 = 0x3C0;

@@ -6,6 +6,8 @@ pub mod console;
 pub mod graphics;
 pub mod keys;
 mod rand;
+pub mod sound;
+pub mod timer;
 pub mod video;
 
 pub use rand::Rand;

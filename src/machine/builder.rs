@@ -10,6 +10,7 @@ use crate::files::{Disk, Files};
 use crate::guest::Pc;
 use crate::guest::process::{Appetite, Board, Main, Process};
 use crate::hardware::profile::Profile;
+use crate::hardware::sound_blaster::SoundCard;
 
 /// Describes a [`Machine`].
 ///
@@ -28,6 +29,7 @@ use crate::hardware::profile::Profile;
 #[must_use]
 pub struct Builder {
     profile: Profile,
+    card: SoundCard,
     clock: DateTime,
     main: Option<Main>,
     args: Vec<String>,
@@ -39,6 +41,7 @@ impl Default for Builder {
     fn default() -> Builder {
         Builder {
             profile: Profile::default(),
+            card: SoundCard::default(),
             clock: Builder::DEFAULT_CLOCK,
             main: None,
             args: Vec::new(),
@@ -55,6 +58,11 @@ impl Builder {
     /// Which machine to build. The default is the 486DX2-66.
     pub fn profile(self, profile: Profile) -> Builder {
         Builder { profile, ..self }
+    }
+
+    /// Which sound card to fit. The default is a Sound Blaster 16.
+    pub fn sound(self, card: SoundCard) -> Builder {
+        Builder { card, ..self }
     }
 
     /// The date and time at power-on, to the second.
@@ -85,7 +93,7 @@ impl Builder {
     /// Switches the machine on.
     pub fn build(self) -> Machine {
         let board = Board {
-            bus: bios::power_on(self.profile, self.clock),
+            bus: bios::power_on(self.profile, self.card, self.clock),
             files: Files::new(self.disk),
             skip_idle: self.skip_idle,
             appetite: Appetite::None,
@@ -97,6 +105,7 @@ impl Builder {
             profile: self.profile,
             console: Default::default(),
             undelivered: Vec::new(),
+            signals: Vec::new(),
             screen_text: Default::default(),
             typist: Default::default(),
             stage: Default::default(),

@@ -19,6 +19,7 @@ use crate::guest::process::Process;
 use crate::hardware::bus::Bus;
 use crate::hardware::event::Event;
 use crate::hardware::profile::Profile;
+use crate::hardware::signal::Signal;
 use console::Console;
 use typist::Typist;
 
@@ -40,6 +41,8 @@ pub struct Machine {
     profile: Profile,
     /// Events that have left the bus but that no step has yet passed on.
     undelivered: Vec<Event>,
+    /// Room for a slice's sound, kept from one to the next.
+    signals: Vec<Signal>,
     console: Console,
     screen_text: screen_text::ScreenText,
     typist: Typist,

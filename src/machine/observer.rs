@@ -3,7 +3,9 @@
 use std::io;
 
 use crate::hardware::event::Event;
+use crate::hardware::signal::Signal;
 use crate::hardware::vga::Frame;
+use crate::time::Time;
 
 /// The costly parts of the stream. They are made only for an [`Observer`] that asks for them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,11 +14,13 @@ pub struct Interest {
     pub frames: bool,
     /// The events that are marked as bus traffic: every port write, video write and interrupt.
     pub traffic: bool,
+    /// Every sample and every other change on the way to the loudspeakers.
+    pub sound: bool,
 }
 
-/// Gets a run's events and frames in the order in which they happened. Watching never changes the run.
+/// Gets a run's events, frames and sound in the order in which they happened. Watching never changes the run.
 ///
-/// A `Vec<Event>` collects every event, and a `Vec<Frame>` every frame:
+/// A `Vec<Event>` collects every event, a `Vec<Frame>` every frame and a `Vec<Signal>` all the sound:
 ///
 /// ```
 /// use mode13::{Event, EventKind, Machine, Span};
@@ -39,6 +43,12 @@ pub trait Observer {
 
     /// Takes a frame as the beam finishes it. An error ends the step.
     fn frame(&mut self, _frame: &Frame) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Takes the sound up to `until`, at least every 20 ms. A listener who joins a run is first told
+    /// how things stand. An error ends the step.
+    fn sound(&mut self, _signals: &[Signal], _until: Time) -> io::Result<()> {
         Ok(())
     }
 
@@ -73,13 +83,25 @@ impl Observer for Vec<Frame> {
     }
 }
 
+impl Observer for Vec<Signal> {
+    fn interest(&self) -> Interest {
+        Interest { sound: true, ..Interest::default() }
+    }
+
+    fn sound(&mut self, signals: &[Signal], _until: Time) -> io::Result<()> {
+        self.extend_from_slice(signals);
+        Ok(())
+    }
+}
+
 /// Several observers of one run. Each gets whatever any of them asks for.
 impl Observer for Vec<&mut dyn Observer> {
     fn interest(&self) -> Interest {
-        Interest {
-            frames: self.iter().any(|observer| observer.interest().frames),
-            traffic: self.iter().any(|observer| observer.interest().traffic),
-        }
+        self.iter().map(|observer| observer.interest()).fold(Interest::default(), |all, one| Interest {
+            frames: all.frames || one.frames,
+            traffic: all.traffic || one.traffic,
+            sound: all.sound || one.sound,
+        })
     }
 
     fn event(&mut self, event: &Event) -> io::Result<()> {
@@ -88,6 +110,10 @@ impl Observer for Vec<&mut dyn Observer> {
 
     fn frame(&mut self, frame: &Frame) -> io::Result<()> {
         self.iter_mut().try_for_each(|observer| observer.frame(frame))
+    }
+
+    fn sound(&mut self, signals: &[Signal], until: Time) -> io::Result<()> {
+        self.iter_mut().try_for_each(|observer| observer.sound(signals, until))
     }
 
     fn flush(&mut self) -> io::Result<()> {

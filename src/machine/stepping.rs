@@ -6,6 +6,9 @@ use crate::hardware::pit;
 use crate::span::Span;
 use crate::time::{Goal, Time};
 
+/// Sound is handed over at least this often, so that little of it is ever held.
+const SOUND_SLICE: Time = Time::from_millis(20);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Stage {
     #[default]
@@ -148,6 +151,7 @@ impl Machine {
     ) -> Result<(), Error> {
         let interest = observer.interest();
         self.bus_mut().log_traffic = interest.traffic;
+        self.bus_mut().set_listening(interest.sound);
         self.bus_mut().run_due_events();
         self.deliver_events(observer)?;
         while !self.has_reached(goal) {
@@ -157,7 +161,8 @@ impl Machine {
             let next_frame = interest.frames.then(|| self.goal_after(Span::Frames(1)));
             let settled = if let Stage::Settling(settled) = self.stage { Some(settled) } else { None };
             let pause = next_frame.into_iter().chain(settled).fold(Goal::time(Time::LIMIT), Goal::or);
-            self.bus_mut().set_goal(goal.or(pause));
+            let next_sound = if interest.sound { Goal::time(self.time() + SOUND_SLICE) } else { Goal::NEVER };
+            self.bus_mut().set_goal(goal.or(pause).or(next_sound));
             self.bus_mut().set_next_look(next_look.or(pause));
             self.process.resume();
 
@@ -169,6 +174,10 @@ impl Machine {
                 self.stage = Stage::Ended;
             }
             self.deliver_events(observer)?;
+            if interest.sound {
+                self.process.board_mut().bus.take_signals(&mut self.signals);
+                observer.sound(&self.signals, self.time())?;
+            }
             if next_frame.is_some_and(|next_frame| self.has_reached(next_frame)) {
                 observer.frame(self.frame())?;
             }

@@ -95,6 +95,9 @@ impl Bus {
         self.disturb();
         let (ram, beyond) = bytes.split_at(bytes.len().min(VIDEO.saturating_sub(address) as usize));
         if !ram.is_empty() {
+            if address < self.played.end && address + ram.len() as u32 > self.played.start {
+                self.catch_up_card();
+            }
             self.memory[address as usize..][..ram.len()].copy_from_slice(ram);
         }
         let address = address.max(VIDEO);

@@ -6,17 +6,23 @@
 mod memory;
 mod ports;
 mod schedule;
+mod sound;
 
 use std::collections::{BTreeSet, VecDeque};
+use std::ops::Range;
 
 use jiff::civil::DateTime;
 
+use super::dma::Dma;
 use super::event::{Event, EventKind, Unsupported};
 use super::keyboard::{Key, Keyboard};
+use super::opl::Opl;
 use super::pic::Pic;
 use super::pit::Pit;
 use super::profile::{Costs, Profile};
 use super::rtc::Rtc;
+use super::signal::Signals;
+use super::sound_blaster::{SoundBlaster, SoundCard};
 use super::vga::{Frame, Raster, Vga};
 use crate::time::{Goal, Time};
 pub use memory::{Value, linear};
@@ -52,6 +58,12 @@ pub struct Bus {
     keyboard: Keyboard,
     /// The writable bits of port 61h.
     system_control: u8,
+    dma: [Dma; 2],
+    blaster: SoundBlaster,
+    opl: Opl,
+    /// The memory that the card may be playing from.
+    played: Range<u32>,
+    signals: Signals,
 
     events: Vec<Event>,
     /// Whether anybody wants to hear of every write and interrupt.
@@ -62,7 +74,7 @@ pub struct Bus {
 }
 
 impl Bus {
-    pub fn new(profile: Profile, power_on: DateTime) -> Bus {
+    pub fn new(profile: Profile, card: SoundCard, power_on: DateTime) -> Bus {
         let mut bus = Bus {
             now: Time::ZERO,
             schedule: Schedule::new(),
@@ -76,6 +88,11 @@ impl Bus {
             rtc: Rtc::new(power_on),
             keyboard: Keyboard::new(),
             system_control: 0,
+            dma: [Dma::new(false), Dma::new(true)],
+            blaster: SoundBlaster::new(card),
+            opl: Opl::new(card >= SoundCard::SbPro),
+            played: 0..0,
+            signals: Signals::default(),
             events: Vec::new(),
             log_traffic: false,
             reported: BTreeSet::new(),

@@ -1,13 +1,13 @@
 //! The I/O address map.
 
 use super::Bus;
+use super::sound::SPEAKER_COUNTER;
 use crate::hardware::bit;
 use crate::hardware::event::{EventKind, Unsupported};
 use crate::hardware::pic::Chip;
 use crate::hardware::pit::{self, Pit};
 use crate::hardware::port::*;
 
-const SPEAKER_COUNTER: usize = 2;
 /// What the pull-up resistors say when no chip answers.
 const OPEN_BUS: u8 = 0xFF;
 
@@ -15,6 +15,10 @@ const OPEN_BUS: u8 = 0xFF;
 fn is_vga(port: u16) -> bool {
     matches!(port, ATTRIBUTE_WRITE..=FEATURE_READ | MISC_READ | GRAPHICS_INDEX | GRAPHICS_DATA)
         || matches!(port, CRTC_INDEX | CRTC_DATA | INPUT_STATUS | 0x3B4 | 0x3B5 | 0x3BA)
+}
+
+fn is_dma(port: u16) -> bool {
+    matches!(port, DMA1_FIRST..=DMA1_LAST | DMA_PAGES_FIRST..=DMA_PAGES_LAST | DMA2_FIRST..=DMA2_LAST)
 }
 
 fn pic_at(port: u16) -> Chip {
@@ -42,7 +46,9 @@ impl Bus {
                 value
             }
             PIC1_DATA | PIC2_DATA => self.pic.read_data(pic_at(port)),
-            PIT_COUNTER_0..=PIT_COUNTER_2 => self.pit.read_count(now, usize::from(port - PIT_COUNTER_0)),
+            PIT_COUNTER_0..=PIT_COUNTER_2 => {
+                self.with_speaker(|bus| bus.pit.read_count(now, usize::from(port - PIT_COUNTER_0)))
+            }
             KEYBOARD_DATA => {
                 let value = self.keyboard.read_data(now);
                 self.rewire_keyboard();
@@ -50,7 +56,8 @@ impl Bus {
             }
             SYSTEM_CONTROL => {
                 let refresh = (pit::CLOCK.count_at(now) / pit::CLOCKS_PER_REFRESH % 2) as u8;
-                self.system_control | refresh << 4 | u8::from(self.pit.out(now, SPEAKER_COUNTER)) << 5
+                let out = self.with_speaker(|bus| bus.pit.out(now, SPEAKER_COUNTER));
+                self.system_control | refresh << 4 | u8::from(out) << 5
             }
             KEYBOARD_STATUS => self.keyboard.read_status(),
             RTC_DATA => {
@@ -58,6 +65,8 @@ impl Bus {
                 self.rewire_rtc();
                 value
             }
+            SB_FIRST..=SB_ACKNOWLEDGE_16 | FM_INDEX..=FM_DATA_2 => self.read_card(port),
+            _ if is_dma(port) => self.read_dma(port),
             PIT_CONTROL | RTC_INDEX | POST_CODE => OPEN_BUS,
             _ => {
                 self.report(Unsupported::Port(port));
@@ -92,10 +101,10 @@ impl Bus {
                 self.keyboard.write_data(now, value);
                 self.rewire_keyboard();
             }
-            SYSTEM_CONTROL => {
-                self.system_control = value & 0x0F;
-                self.pit.set_gate(now, SPEAKER_COUNTER, bit(value, 0));
-            }
+            SYSTEM_CONTROL => self.with_speaker(|bus| {
+                bus.system_control = value & 0x0F;
+                bus.pit.set_gate(now, SPEAKER_COUNTER, bit(value, 0));
+            }),
             KEYBOARD_STATUS => {
                 if !self.keyboard.write_command(now, value) {
                     self.report(Unsupported::KeyboardCommand(value));
@@ -107,6 +116,8 @@ impl Bus {
                 self.rtc.write(now, value);
                 self.rewire_rtc();
             }
+            SB_FIRST..=SB_ACKNOWLEDGE_16 | FM_INDEX..=FM_DATA_2 => self.write_card(port, value),
+            _ if is_dma(port) => self.write_dma(port, value),
             POST_CODE => {}
             _ => self.report(Unsupported::Port(port)),
         }
@@ -122,7 +133,7 @@ impl Bus {
     /// A control word can itself take counter 0's output high, and the 8259 sees that edge like any other.
     fn program_timer(&mut self, write: impl FnOnce(&mut Pit)) {
         let was_high = self.pit.out(self.now, 0);
-        write(&mut self.pit);
+        self.with_speaker(|bus| write(&mut bus.pit));
         if !was_high && self.pit.out(self.now, 0) { self.raise_timer() } else { self.rewire_timer() }
     }
 }

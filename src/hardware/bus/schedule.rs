@@ -6,6 +6,7 @@ use crate::time::{Goal, Time};
 
 const TIMER_IRQ: u8 = 0;
 const KEYBOARD_IRQ: u8 = 1;
+const CARD_IRQ: u8 = 7;
 const RTC_IRQ: u8 = 8;
 /// The slot's IRQ 2 pin, which the AT moved to the slave to make room for the cascade.
 const VGA_IRQ: u8 = 9;
@@ -15,6 +16,7 @@ const VGA_IRQ: u8 = 9;
 pub(super) struct Schedule {
     timer: Time,
     keyboard: Time,
+    card: Time,
     rtc: Time,
     vga: Time,
     /// Where the host wants control back, and when that is under the present video timing.
@@ -28,7 +30,16 @@ impl Schedule {
     pub fn new() -> Schedule {
         let never = Time::NEVER;
         let (goal, deadline) = (Goal::time(Time::ZERO), Time::ZERO);
-        Schedule { timer: never, keyboard: never, rtc: never, vga: never, goal, deadline, horizon: deadline }
+        Schedule {
+            timer: never,
+            keyboard: never,
+            card: never,
+            rtc: never,
+            vga: never,
+            goal,
+            deadline,
+            horizon: deadline,
+        }
     }
 }
 
@@ -56,7 +67,7 @@ impl Bus {
     /// The next event that the chips have planned. Unlike the horizon, it does not depend on the host.
     pub fn next_chip_event(&self) -> Time {
         let due = &self.schedule;
-        due.timer.min(due.keyboard).min(due.rtc).min(due.vga)
+        due.timer.min(due.keyboard).min(due.card).min(due.rtc).min(due.vga)
     }
 
     /// Moves the clock to `time` and returns true, or stops short at an event or at the deadline.
@@ -79,6 +90,10 @@ impl Bus {
         if self.schedule.keyboard <= now {
             self.keyboard.run_event(now);
             self.rewire_keyboard();
+        }
+        if self.schedule.card <= now {
+            self.catch_up_card();
+            self.rewire_card();
         }
         if self.schedule.rtc <= now {
             self.rtc.run_event();
@@ -118,6 +133,12 @@ impl Bus {
     pub(super) fn rewire_keyboard(&mut self) {
         self.schedule.keyboard = self.keyboard.next_event();
         self.drive(KEYBOARD_IRQ, self.keyboard.irq());
+    }
+
+    pub(super) fn rewire_card(&mut self) {
+        self.schedule.card = self.blaster.next_event();
+        self.watch_played_memory();
+        self.drive(CARD_IRQ, self.blaster.irq());
     }
 
     pub(super) fn rewire_rtc(&mut self) {

@@ -138,14 +138,15 @@ impl Counter {
         self.count_down(clocks);
     }
 
-    pub fn clocks_to_rise(mut self) -> Option<u64> {
+    /// Clocks until the output next changes to `level`.
+    pub fn clocks_to_edge(mut self, level: bool) -> Option<u64> {
         let mut clocks = 0;
         loop {
-            let (quiet, was_high) = (self.quiet_clocks()?, self.out);
+            let (quiet, before) = (self.quiet_clocks()?, self.out);
             self.count_down(quiet);
             self.clock();
             clocks += quiet + 1;
-            if self.out && !was_high {
+            if self.out == level && before != level {
                 return Some(clocks);
             }
         }

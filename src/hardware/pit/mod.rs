@@ -161,9 +161,26 @@ impl Pit {
         self.channel(now, number).counter.out()
     }
 
+    /// Catches a counter up, telling of each change of its output on the way.
+    pub fn edges(&mut self, now: Time, number: usize, mut changed: impl FnMut(Time, bool)) {
+        let (channel, end) = (&mut self.channels[number], CLOCK.count_at(now));
+        while let Some(clocks) = channel
+            .counter
+            .clocks_to_edge(!channel.counter.out())
+            .filter(|&clocks| channel.clocks + clocks <= end)
+        {
+            channel.counter.advance(clocks);
+            channel.clocks += clocks;
+            changed(CLOCK.time_of(channel.clocks), channel.counter.out());
+        }
+    }
+
     /// When the counter's output next goes from low to high.
     pub fn next_rise(&mut self, now: Time, number: usize) -> Time {
         let channel = self.channel(now, number);
-        channel.counter.clocks_to_rise().map_or(Time::NEVER, |clocks| CLOCK.time_of(channel.clocks + clocks))
+        channel
+            .counter
+            .clocks_to_edge(true)
+            .map_or(Time::NEVER, |clocks| CLOCK.time_of(channel.clocks + clocks))
     }
 }

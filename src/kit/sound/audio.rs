@@ -1,0 +1,208 @@
+//! Keeping the card fed from the mixer, by either of the period's two methods.
+
+use std::collections::VecDeque;
+
+use super::{Blaster, Format, Mixer};
+use crate::guest::{FarPointer, Pc, Shared, port, vector};
+use crate::kit::timer::{Routine, Timer};
+
+const IRQ_7: u8 = 0x80;
+const RECENT_FRAMES: usize = 1024;
+
+// The clocks that the mixing is declared to take.
+/// Saving registers and finding the buffer.
+const HANDLER_CLOCKS: u64 = 60;
+/// Loading a voice's pointers and volumes, and storing them again.
+const VOICE_CLOCKS: u64 = 24;
+/// One frame of one voice: fetch, interpolate, scale and add.
+const VOICE_FRAME_CLOCKS: u64 = 22;
+/// Clipping a frame and storing it.
+const FRAME_CLOCKS: u64 = 12;
+
+/// How samples get to the card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// DMA plays one block while its interrupt mixes the other.
+    Block,
+    /// The timer's interrupt mixes one 8-bit mono sample and writes it to the DAC.
+    Timer,
+}
+
+/// What [`Audio`] is asked for. It comes as close as the card can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// How samples get to the card.
+    pub method: Method,
+    /// Frames a second, from 4,000 to 44,100.
+    pub rate: u32,
+    /// Frames in a block, from 8 to 4,096. A sound starts one to two blocks late.
+    pub block: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { method: Method::Block, rate: 22_050, block: 256 }
+    }
+}
+
+/// A [`Mixer`] that is being heard. Call [`Audio::stop`] before the program ends.
+pub struct Audio {
+    card: Blaster,
+    timer: Timer,
+    state: Shared<State>,
+    routine: Option<Routine>,
+    previous: FarPointer,
+}
+
+struct State {
+    mixer: Mixer,
+    format: Format,
+    /// Frames mixed at a time.
+    block: usize,
+    busy: bool,
+    interrupts: u64,
+    frames_mixed: usize,
+    frames: Vec<[i16; 2]>,
+    bytes: Vec<u8>,
+    recent: VecDeque<[i16; 2]>,
+}
+
+impl State {
+    /// Mixes a block into `bytes`, and returns the clocks that this takes.
+    fn mix(&mut self) -> u64 {
+        self.frames.resize(self.block, [0; 2]);
+        let voices = self.mixer.mix(self.format.rate, &mut self.frames) as u64;
+        self.format.encode(&self.frames, &mut self.bytes);
+        self.recent.extend(&self.frames);
+        self.recent.drain(..self.recent.len() - RECENT_FRAMES);
+        self.frames_mixed += self.block;
+        voices * VOICE_CLOCKS + self.block as u64 * (FRAME_CLOCKS + voices * VOICE_FRAME_CLOCKS)
+    }
+}
+
+impl Audio {
+    /// The 32K of memory from here on holds the blocks.
+    pub const BUFFER: u32 = 0x9_0000;
+
+    /// Starts playing silence, with a mixer of eight voices.
+    pub fn start(pc: &mut Pc, card: Blaster, timer: Timer, settings: Settings) -> Audio {
+        let state = pc.share(State {
+            mixer: Mixer::new(8),
+            format: card.format_near(settings.rate),
+            block: 1,
+            busy: false,
+            interrupts: 0,
+            frames_mixed: 0,
+            frames: Vec::new(),
+            bytes: Vec::new(),
+            recent: vec![[0; 2]; RECENT_FRAMES].into(),
+        });
+        let previous = pc.hook(vector::SOUND, move |pc, _| on_block_end(pc, card, state));
+        let mut audio = Audio { card, timer, state, routine: None, previous };
+        audio.begin(pc, settings);
+        audio
+    }
+
+    /// The mixer, to play sounds on.
+    pub fn mixer<'pc>(&self, pc: &'pc mut Pc) -> &'pc mut Mixer {
+        &mut pc[self.state].mixer
+    }
+
+    /// What the card is really playing.
+    pub fn format(&self, pc: &Pc) -> Format {
+        pc[self.state].format
+    }
+
+    /// How many interrupts have mixed something so far.
+    pub fn interrupts(&self, pc: &Pc) -> u64 {
+        pc[self.state].interrupts
+    }
+
+    /// The last 1,024 frames that were mixed, oldest first.
+    pub fn recent<'pc>(&self, pc: &'pc Pc) -> &'pc VecDeque<[i16; 2]> {
+        &pc[self.state].recent
+    }
+
+    /// Changes the method, rate or block size. The voices play on, after a dip of a few blocks.
+    pub fn configure(&mut self, pc: &mut Pc, settings: Settings) {
+        self.end(pc);
+        self.begin(pc, settings);
+    }
+
+    /// Fades out, and leaves the card and its vector as they were found.
+    pub fn stop(mut self, pc: &mut Pc) {
+        self.end(pc);
+        pc.set_vector(vector::SOUND, self.previous);
+    }
+
+    fn begin(&mut self, pc: &mut Pc, settings: Settings) {
+        let (card, state) = (self.card, self.state);
+        card.stop(pc);
+        pc[state].mixer.muted = false;
+        if settings.method == Method::Timer {
+            let rate = settings.rate.clamp(4000, 44_100);
+            (pc[state].format, pc[state].block) = (Format { rate, stereo: false, wide: false }, 1);
+            pc[state].bytes = vec![0x80];
+            self.routine = Some(self.timer.every(pc, rate, move |pc| on_tick(pc, card, state)));
+        } else {
+            let (format, block) = (card.format_near(settings.rate), settings.block.clamp(8, 4096));
+            (pc[state].format, pc[state].block) = (format, block);
+            (0..2).for_each(|half| fill(pc, state, half));
+            set_masked(pc, false);
+            card.start_blocks(pc, format, Audio::BUFFER, block);
+        }
+    }
+
+    fn end(&mut self, pc: &mut Pc) {
+        let state = self.state;
+        if pc[state].mixer.fades {
+            // The fade has to be mixed, and then played out of both blocks.
+            pc[state].mixer.muted = true;
+            let silent = pc[state].frames_mixed + pc[state].format.rate as usize / 100 + 2 * pc[state].block;
+            pc.wait_until(|pc| pc[state].frames_mixed >= silent);
+        }
+        if let Some(routine) = self.routine.take() {
+            self.timer.cancel(pc, routine);
+        }
+        set_masked(pc, true);
+        self.card.stop(pc);
+    }
+}
+
+fn set_masked(pc: &mut Pc, masked: bool) {
+    let others = pc.read_port(port::PIC1_DATA) & !IRQ_7;
+    pc.write_port(port::PIC1_DATA, if masked { others | IRQ_7 } else { others });
+}
+
+/// The sample that was mixed last time goes out first, so that the mixing's time does not make it jitter.
+fn on_tick(pc: &mut Pc, card: Blaster, state: Shared<State>) {
+    let sample = pc[state].bytes[0];
+    card.write_sample(pc, sample);
+    pc[state].interrupts += 1;
+    let clocks = pc[state].mix();
+    pc.work(clocks);
+}
+
+/// A block takes so long to mix that the timer and the keyboard must be let in meanwhile.
+fn on_block_end(pc: &mut Pc, card: Blaster, state: Shared<State>) {
+    let format = pc[state].format;
+    pc.work(HANDLER_CLOCKS);
+    card.acknowledge(pc, format);
+    pc.write_port(port::PIC1_COMMAND, port::END_OF_INTERRUPT);
+    if std::mem::replace(&mut pc[state].busy, true) {
+        return;
+    }
+    pc[state].interrupts += 1;
+    // Asking the DMA controller, not counting interrupts, keeps the halves right after a missed one.
+    let idle_half = usize::from(card.frames_left(pc, format) > pc[state].block);
+    pc.with_interrupts(|pc| fill(pc, state, idle_half));
+    pc[state].busy = false;
+}
+
+fn fill(pc: &mut Pc, state: Shared<State>, half: usize) {
+    let clocks = pc[state].mix();
+    pc.work(clocks);
+    let bytes = std::mem::take(&mut pc[state].bytes);
+    pc.write_bytes(Audio::BUFFER + (half * bytes.len()) as u32, &bytes);
+    pc[state].bytes = bytes;
+}

@@ -1,0 +1,56 @@
+//! WAV and MP3, through Symphonia.
+
+use std::io::{Cursor, ErrorKind};
+
+use symphonia::core::errors::Error;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
+
+use super::{Sound, SoundError};
+
+fn explain(error: Error) -> SoundError {
+    match error {
+        Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => SoundError::CutOff,
+        Error::Unsupported(what) if what.contains("no suitable format") => SoundError::UnknownFormat,
+        Error::Unsupported(what) => SoundError::Unsupported(format!("its encoding ({what})")),
+        other => SoundError::Damaged(other.to_string()),
+    }
+}
+
+pub fn decode(file: Vec<u8>) -> Result<Sound, SoundError> {
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
+    let probe = symphonia::default::get_probe();
+    let mut reader =
+        probe.probe(&Default::default(), stream, Default::default(), Default::default()).map_err(explain)?;
+    let track = reader.default_track(TrackType::Audio).ok_or(SoundError::Empty)?;
+    let parameters = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or(SoundError::Empty)?;
+    let mut decoder = symphonia::default::get_codecs()
+        .make_audio_decoder(parameters, &Default::default())
+        .map_err(explain)?;
+    let promised = track.num_frames;
+
+    let (mut samples, mut packet_samples, mut shape) = (Vec::new(), Vec::<i16>::new(), None);
+    loop {
+        let packet = match reader.next_packet().map_err(explain) {
+            Ok(Some(packet)) => packet,
+            // A file that was written to a pipe does not know its length, and simply ends.
+            Ok(None) | Err(SoundError::CutOff) => break,
+            Err(other) => return Err(other),
+        };
+        let audio = decoder.decode(&packet).map_err(explain)?;
+        let this = (audio.spec().rate(), audio.spec().channels().count());
+        if *shape.get_or_insert(this) != this {
+            return Err(SoundError::Unsupported("a change of rate or channels part way".into()));
+        }
+        audio.copy_to_vec_interleaved(&mut packet_samples);
+        samples.extend_from_slice(&packet_samples);
+        if samples.len() > Sound::MAX_SAMPLES {
+            return Err(SoundError::TooLong);
+        }
+    }
+    let (rate, channels) = shape.unwrap_or((1, 1));
+    if promised.is_some_and(|frames| ((samples.len() / channels) as u64) < frames) {
+        return Err(SoundError::CutOff);
+    }
+    Sound::new(rate, channels, samples)
+}

@@ -1,0 +1,141 @@
+//! Creative Voice files. A part that is marked to repeat is read once.
+
+use super::{Sound, SoundError};
+use crate::adpcm::{Decoder, Packing, widen};
+
+pub const SIGNATURE: &[u8] = b"Creative Voice File\x1a";
+
+const END: u8 = 0;
+const SOUND: u8 = 1;
+const MORE_SOUND: u8 = 2;
+const SILENCE: u8 = 3;
+/// Says how the next sound block is really to be played.
+const EXTENDED: u8 = 8;
+const NEW_SOUND: u8 = 9;
+
+#[derive(Clone, Copy)]
+struct Format {
+    rate: u32,
+    channels: usize,
+    codec: u16,
+}
+
+#[derive(Default)]
+struct Reader {
+    format: Option<Format>,
+    extended: Option<Format>,
+    adpcm: Option<Decoder>,
+    /// Silence that came before any sound said what the rate is.
+    leading_micros: u64,
+    samples: Vec<i16>,
+}
+
+pub fn decode(file: &[u8]) -> Result<Sound, SoundError> {
+    let &[low, high, ..] = &file[SIGNATURE.len()..] else { return Err(SoundError::CutOff) };
+    let mut rest = file.get(usize::from(u16::from_le_bytes([low, high]))..).ok_or(SoundError::CutOff)?;
+    let mut reader = Reader::default();
+    while let Some((&kind, after)) = rest.split_first().filter(|(kind, _)| **kind != END) {
+        let (&[a, b, c], after) = after.split_first_chunk().ok_or(SoundError::CutOff)?;
+        let (block, after) =
+            after.split_at_checked(u32::from_le_bytes([a, b, c, 0]) as usize).ok_or(SoundError::CutOff)?;
+        reader.block(kind, block)?;
+        rest = after;
+    }
+    let format = reader.format.ok_or(SoundError::Empty)?;
+    Sound::new(format.rate, format.channels, reader.samples)
+}
+
+impl Reader {
+    fn block(&mut self, kind: u8, block: &[u8]) -> Result<(), SoundError> {
+        let micros = |time_constant: u8| 256 - u32::from(time_constant);
+        match (kind, block) {
+            (SOUND, &[constant, codec, ref data @ ..]) => {
+                let plain = Format { rate: 1_000_000 / micros(constant), channels: 1, codec: codec.into() };
+                let format = self.extended.take().unwrap_or(plain);
+                self.begin(format, data)
+            }
+            (NEW_SOUND, &[r0, r1, r2, r3, _bits, channels, c0, c1, _, _, _, _, ref data @ ..]) => {
+                let (rate, codec) = (u32::from_le_bytes([r0, r1, r2, r3]), u16::from_le_bytes([c0, c1]));
+                self.begin(Format { rate, channels: channels.into(), codec }, data)
+            }
+            (MORE_SOUND, data) => self.append(data),
+            (SILENCE, &[low, high, constant]) => {
+                self.silence((u64::from(u16::from_le_bytes([low, high])) + 1) * u64::from(micros(constant)))
+            }
+            (EXTENDED, &[low, high, codec, stereo]) => {
+                let (channels, divisor) =
+                    (1 + u32::from(stereo), 65_536 - u32::from(u16::from_le_bytes([low, high])));
+                self.extended = Some(Format {
+                    rate: 256_000_000 / (channels * divisor),
+                    channels: channels as usize,
+                    codec: codec.into(),
+                });
+                Ok(())
+            }
+            (SOUND | NEW_SOUND | SILENCE | EXTENDED, _) => {
+                Err(SoundError::Damaged(format!("a block of type {kind} has the wrong size")))
+            }
+            // Markers, text and repeats.
+            (4..=7, _) => Ok(()),
+            _ => Err(SoundError::Damaged(format!("there is no block of type {kind}"))),
+        }
+    }
+
+    fn begin(&mut self, format: Format, data: &[u8]) -> Result<(), SoundError> {
+        if self
+            .format
+            .replace(format)
+            .is_some_and(|old| (old.rate, old.channels) != (format.rate, format.channels))
+        {
+            return Err(SoundError::Unsupported("a change of rate or channels part way".into()));
+        }
+        self.adpcm = None;
+        let leading = std::mem::take(&mut self.leading_micros);
+        self.silence(leading)?;
+        self.append(data)
+    }
+
+    fn silence(&mut self, micros: u64) -> Result<(), SoundError> {
+        let Some(format) = self.format else {
+            self.leading_micros += micros;
+            return Ok(());
+        };
+        let frames = (micros.saturating_mul(format.rate.into()) / 1_000_000) as usize;
+        let length = frames.saturating_mul(format.channels).saturating_add(self.samples.len());
+        if length > Sound::MAX_SAMPLES {
+            return Err(SoundError::TooLong);
+        }
+        self.samples.resize(length, 0);
+        Ok(())
+    }
+
+    fn append(&mut self, data: &[u8]) -> Result<(), SoundError> {
+        let format =
+            self.format.ok_or_else(|| SoundError::Damaged("it continues a sound that never began".into()))?;
+        match (format.codec, format.channels) {
+            (0, _) => self.samples.extend(data.iter().map(|&sample| widen(sample))),
+            (4, _) => self.samples.extend(data.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair))),
+            (codec @ 1..=3, 1) => {
+                self.unpack([Packing::Bits4, Packing::Bits3, Packing::Bits2][usize::from(codec - 1)], data)
+            }
+            (codec, channels) => {
+                return Err(SoundError::Unsupported(format!("VOC encoding {codec} with {channels} channels")));
+            }
+        }
+        Ok(())
+    }
+
+    fn unpack(&mut self, packing: Packing, data: &[u8]) {
+        for &byte in data {
+            match &mut self.adpcm {
+                Some(decoder) => self
+                    .samples
+                    .extend((0..packing.samples()).map(|place| widen(decoder.decode(packing, byte, place)))),
+                None => {
+                    self.adpcm = Some(Decoder::new(byte));
+                    self.samples.push(widen(byte));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Sharing IRQ 0: routines at any rates, while the BIOS's clock keeps its own.
+//!
+//! ```
+//! use mode13::kit::{clock, timer::Timer};
+//!
+//! let mut machine = mode13::Machine::with_guest(|pc| {
+//!     let (timer, calls) = (Timer::install(pc), pc.share(0u8));
+//!     timer.every(pc, 100, move |pc| pc[calls] += 1);
+//!     clock::delay(pc, 18);
+//!     let calls = pc[calls];
+//!     timer.remove(pc);
+//!     pc.exit(calls);
+//! });
+//! // 18 ticks are 0.99 seconds.
+//! assert!((95..=100).contains(&machine.step_until_exit(mode13::Time::from_secs(2))?));
+//! # Ok::<(), mode13::Error>(())
+//! ```
+
+use std::rc::Rc;
+
+use crate::guest::{FarPointer, Pc, Regs, Shared, port, vector};
+
+const PIT_HZ: u32 = 1_193_182;
+const CLOCKS_PER_TICK: u32 = 65_536;
+/// The 8254 cannot count much more slowly.
+const SLOWEST: u32 = 19;
+const FASTEST: u32 = 100_000;
+/// Counter 0, both bytes: as a rate generator, and as the square wave that the BIOS set.
+const RATE_GENERATOR: u8 = 0x34;
+const SQUARE_WAVE: u8 = 0x36;
+/// Saving registers, and the sums that say whose turn it is.
+const HANDLER_CLOCKS: u64 = 60;
+
+/// The hooked timer.
+#[derive(Clone, Copy)]
+pub struct Timer {
+    state: Shared<State>,
+    previous: FarPointer,
+}
+
+/// Names a routine so that it can be [cancelled](Timer::cancel).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Routine(usize);
+
+#[derive(Default)]
+struct State {
+    /// Interrupts a second, or `None` while the timer is as the BIOS set it.
+    rate: Option<u32>,
+    count: u32,
+    /// What the counts so far have fallen short of the exact period, in parts of `rate`.
+    shortfall: u32,
+    /// The 8254's clocks since the BIOS was last called.
+    bios_clocks: u32,
+    clients: Vec<Option<Client>>,
+}
+
+struct Client {
+    rate: u32,
+    /// Grows by `rate` on each interrupt, and is due when it reaches the timer's rate.
+    credit: u32,
+    busy: bool,
+    routine: Rc<dyn Fn(&mut Pc)>,
+}
+
+impl Timer {
+    /// Hooks IRQ 0. The rate stays the BIOS's until there is a routine.
+    pub fn install(pc: &mut Pc) -> Timer {
+        let timer = Timer { state: pc.share(State::default()), previous: pc.vector(vector::TIMER) };
+        pc.hook(vector::TIMER, move |pc, regs| timer.interrupt(pc, regs));
+        timer
+    }
+
+    /// Calls `routine` this many times a second, from 1 to 100,000. The timer runs at the fastest
+    /// routine's rate. Routines run with interrupts on, and one that is still running misses its turn.
+    pub fn every(self, pc: &mut Pc, rate: u32, routine: impl Fn(&mut Pc) + 'static) -> Routine {
+        let clients = &mut pc[self.state].clients;
+        let slot = clients.iter().position(Option::is_none).unwrap_or(clients.len());
+        clients.resize_with(clients.len().max(slot + 1), || None);
+        clients[slot] =
+            Some(Client { rate: rate.clamp(1, FASTEST), credit: 0, busy: false, routine: Rc::new(routine) });
+        self.reprogram(pc);
+        Routine(slot)
+    }
+
+    /// Stops calling a routine.
+    pub fn cancel(self, pc: &mut Pc, routine: Routine) {
+        pc[self.state].clients[routine.0] = None;
+        self.reprogram(pc);
+    }
+
+    /// Gives IRQ 0 back to the BIOS, at the BIOS's rate.
+    pub fn remove(self, pc: &mut Pc) {
+        pc[self.state].clients.clear();
+        self.reprogram(pc);
+        pc.set_vector(vector::TIMER, self.previous);
+    }
+
+    fn reprogram(self, pc: &mut Pc) {
+        let rate = pc[self.state].clients.iter().flatten().map(|client| client.rate.max(SLOWEST)).max();
+        if rate == pc[self.state].rate {
+            return;
+        }
+        pc.without_interrupts(|pc| {
+            let state = &mut pc[self.state];
+            state.clients.iter_mut().flatten().for_each(|client| client.credit = 0);
+            let count = rate.map_or(CLOCKS_PER_TICK, |rate| PIT_HZ / rate);
+            (state.rate, state.count, state.shortfall) = (rate, count, 0);
+            pc.write_port(port::PIT_CONTROL, if rate.is_some() { RATE_GENERATOR } else { SQUARE_WAVE });
+            write_count(pc, count);
+        });
+    }
+
+    fn interrupt(self, pc: &mut Pc, regs: &mut Regs) {
+        let state = &mut pc[self.state];
+        let Some(rate) = state.rate else { return pc.call(self.previous, regs) };
+        state.bios_clocks += state.count;
+        let bios_is_due = state.bios_clocks >= CLOCKS_PER_TICK;
+        state.bios_clocks %= CLOCKS_PER_TICK;
+
+        // Few rates divide the 8254's clock, so now and then a period is one clock longer.
+        state.shortfall += PIT_HZ % rate;
+        let count = PIT_HZ / rate + state.shortfall / rate;
+        state.shortfall %= rate;
+        if std::mem::replace(&mut state.count, count) != count {
+            write_count(pc, count);
+        }
+        pc.work(HANDLER_CLOCKS);
+        match bios_is_due {
+            true => pc.call(self.previous, regs),
+            false => pc.write_port(port::PIC1_COMMAND, port::END_OF_INTERRUPT),
+        }
+
+        for slot in 0..pc[self.state].clients.len() {
+            let Some(client) = &mut pc[self.state].clients[slot] else { continue };
+            client.credit += client.rate;
+            let is_due = client.credit >= rate;
+            client.credit %= rate;
+            if is_due && !std::mem::replace(&mut client.busy, true) {
+                let routine = client.routine.clone();
+                pc.with_interrupts(|pc| routine(pc));
+                pc[self.state].clients[slot].iter_mut().for_each(|client| client.busy = false);
+            }
+        }
+    }
+}
+
+fn write_count(pc: &mut Pc, count: u32) {
+    (count as u16).to_le_bytes().into_iter().for_each(|byte| pc.write_port(port::PIT_COUNTER_0, byte));
+}
