@@ -3,7 +3,7 @@
 use mode13::guest::{Key, Pc, word};
 use mode13::kit::{console, keys, video};
 
-use super::{guess, light};
+use super::{guess, light, mixer};
 
 struct Entry {
     title: &'static str,
@@ -38,6 +38,14 @@ const ENTRIES: &[Entry] = &[
         keys: "A turns left, S turns right, Q comes back here.",
         main: light::main,
         args: &["--rival"],
+        leaves_text: false,
+    },
+    Entry {
+        title: "MIXER",
+        about: "Hear and see what mixing sound costs.",
+        keys: "Letters change the mixing, Q comes back here.",
+        main: mixer::main,
+        args: &[],
         leaves_text: false,
     },
 ];
@@ -88,8 +96,8 @@ pub fn main(pc: &mut Pc) {
 
 fn launch(pc: &mut Pc, entry: &Entry) {
     video::set_mode(pc, video::TEXT);
-    pc.run_program(entry.args.iter().map(|&argument| argument.into()).collect(), entry.main);
-    if entry.leaves_text {
+    let status = pc.run_program(entry.args.iter().map(|&argument| argument.into()).collect(), entry.main);
+    if entry.leaves_text || status != 0 {
         console::print(pc, "\nPress any key for the menu.\n");
         keys::read(pc);
     }

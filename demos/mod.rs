@@ -3,6 +3,7 @@
 pub mod guess;
 pub mod light;
 pub mod menu;
+pub mod mixer;
 
 use mode13::guest::Pc;
 
@@ -16,6 +17,8 @@ pub struct Demo {
     pub summary: &'static str,
     /// The program.
     pub main: fn(&mut Pc),
+    /// Whether the arguments that [`names_file`] picks are paths on the host.
+    pub takes_files: bool,
     /// Its source code. A recording notes a hash of this, to tell a changed program from a bad replay.
     pub source: &'static [&'static str],
 }
@@ -26,12 +29,14 @@ pub const ALL: &[Demo] = &[
         name: "guess",
         summary: "Guess the number: an event loop that waits for input",
         main: guess::main,
+        takes_files: false,
         source: &[include_str!("guess.rs")],
     },
     Demo {
         name: "light",
         summary: "A light cycle: a real-time loop. With -- --rival, a duel",
         main: light::main,
+        takes_files: false,
         source: &[
             include_str!("light/mod.rs"),
             include_str!("light/cycle.rs"),
@@ -41,9 +46,24 @@ pub const ALL: &[Demo] = &[
         ],
     },
     Demo {
+        name: "mixer",
+        summary: "Sound Blaster mixing and what it costs. With -- FILE, a WAV, VOC or MP3",
+        main: mixer::main,
+        takes_files: true,
+        source: &[
+            include_str!("mixer/mod.rs"),
+            include_str!("mixer/band.rs"),
+            include_str!("mixer/load.rs"),
+            include_str!("mixer/options.rs"),
+            include_str!("mixer/screen.rs"),
+            include_str!("mixer/tune.rs"),
+        ],
+    },
+    Demo {
         name: "menu",
         summary: "The menu that bare `mode13` shows",
         main: menu::main,
+        takes_files: false,
         source: &[include_str!("menu.rs")],
     },
 ];
@@ -53,8 +73,15 @@ pub fn find(name: &str) -> Option<&'static Demo> {
     ALL.iter().find(|demo| demo.name.eq_ignore_ascii_case(name))
 }
 
+/// Whether an argument is neither an option nor an option's value. Where a demo takes files, all its
+/// options have values.
+pub fn names_file(args: &[String], place: usize) -> bool {
+    let wants_value = |option: &String| option.starts_with('-') && !option.contains('=');
+    !args[place].starts_with('-') && !args[..place].last().is_some_and(wants_value)
+}
+
 /// Ends a demo that was given an argument it does not know.
 fn refuse_argument(pc: &mut Pc, argument: &str, usage: &str) -> ! {
-    mode13::kit::console::print(pc, &format!("Unknown argument {argument:?}. Usage: {usage}\n"));
+    mode13::kit::console::print(pc, &format!("Cannot use {argument:?}. Usage: {usage}\n"));
     pc.exit(2)
 }

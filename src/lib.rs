@@ -59,4 +59,5 @@ pub use time::Time;
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/testing.md")]
 #[doc = include_str!("../docs/guests.md")]
+#[doc = include_str!("../docs/sound.md")]
 struct Manual;

@@ -7,7 +7,7 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{Args, Parser, Subcommand, value_parser};
 use jiff::civil::{Date, DateTime, Time};
 use mode13::capture::{Camera, PictureKind};
-use mode13::{Profile, Span};
+use mode13::{Profile, SoundCard, Span};
 
 use crate::Failure;
 
@@ -47,6 +47,9 @@ pub struct Run {
     /// Change the CPU's clock
     #[arg(long, value_name = "N", help_heading = "Machine")]
     pub mhz: Option<f64>,
+    /// sb2, sbpro, sb16 (the default) or none
+    #[arg(long, value_name = "CARD", help_heading = "Machine")]
+    pub sound: Option<SoundCard>,
     /// Time of day at power-on, with a date before it if you like [default: the host's in a window, 1995-01-01 00:00 headless]
     #[arg(long, value_name = "12:30:00", value_parser = clock, help_heading = "Machine")]
     pub clock: Option<(Option<Date>, Time)>,
@@ -99,6 +102,13 @@ pub struct Run {
     /// Cover the whole screen
     #[arg(long, conflicts_with = "headless", help_heading = "Pictures")]
     pub fullscreen: bool,
+
+    /// Save the sound
+    #[arg(long, value_name = "FILE", help_heading = "Sound")]
+    pub wav: Option<PathBuf>,
+    /// How loud the window plays [default: 60]
+    #[arg(long, value_name = "0..100", value_parser = value_parser!(u8).range(..=100), help_heading = "Sound")]
+    pub volume: Option<u8>,
 }
 
 impl Cli {

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use mode13::Machine;
-use mode13::capture::{Camera, Output, Video};
+use mode13::capture::{Camera, Output, Video, Wav};
 use mode13::script::{Recorder, Setup};
 
 use crate::args::Run;
@@ -15,6 +15,9 @@ pub struct Captures {
     screenshot: Option<(Output, Camera)>,
     pub video: Option<Video>,
     pub recorder: Option<Recorder>,
+    /// A WAV writer always leaves a header, so the file waits here until the run is sure to start.
+    wav_file: Option<Output>,
+    pub wav: Option<Wav>,
 }
 
 impl Captures {
@@ -28,10 +31,17 @@ impl Captures {
                 .transpose()?
                 .map(|output| (output, camera())),
             video: args.video.as_ref().map(|path| Video::create(path, camera())).transpose()?,
+            wav_file: args.wav.as_ref().map(Output::create).transpose()?,
+            wav: None,
             recorder: args.record.as_ref().map(|path| Recorder::create(path, setup)).transpose()?,
         };
         refuse_shared_files(args)?;
         Ok(captures)
+    }
+
+    pub fn start(&mut self) -> io::Result<()> {
+        self.wav = self.wav_file.take().map(Wav::new).transpose()?;
+        Ok(())
     }
 
     /// One that fails does not stop the others.
@@ -43,6 +53,7 @@ impl Captures {
             self.recorder.map(|recorder| recorder.finish(machine)),
             self.screenshot.map(|(output, mut camera)| camera.take(machine.frame()).write_png(output)),
             self.video.map(Video::finish),
+            self.wav.map(Wav::finish),
         ]
         .into_iter()
         .flatten()
@@ -68,11 +79,12 @@ fn refuse_shared_files(args: &Run) -> io::Result<()> {
         ("--record", &args.record),
         ("--screenshot", &args.screenshot),
         ("--video", &args.video),
+        ("--wav", &args.wav),
     ];
+    let for_guest = args.args.iter().map(|argument| ("the guest's argument", Some(Path::new(argument))));
     let mut seen: Vec<(&str, PathBuf)> = Vec::new();
-    for (option, path) in options {
-        let Some(file) =
-            path.as_ref().and_then(|path| fs::canonicalize(path).ok()).filter(|file| file.is_file())
+    for (option, path) in for_guest.chain(options.map(|(option, path)| (option, path.as_deref()))) {
+        let Some(file) = path.and_then(|path| fs::canonicalize(path).ok()).filter(|file| file.is_file())
         else {
             continue;
         };

@@ -13,6 +13,7 @@ Hardware
   timers     8254 at 1,193,182 Hz, MC146818 real-time clock
   interrupts two 8259s
   keyboard   101 keys on an 8042
+  sound      Sound Blaster 2.0, Pro or 16 at 220h, IRQ 7, DMA 1 and 5; OPL2 or OPL3; two 8237s; speaker
   memory     640K
   BIOS       INT 10h, 11h, 12h, 16h and 1Ah";
 
@@ -38,13 +39,13 @@ pub fn info() -> String {
         )
     };
     #[cfg(feature = "window")]
-    let display = mode13::window::describe_display();
+    let (display, sound) = (mode13::window::describe_display(), mode13::window::describe_sound());
     #[cfg(not(feature = "window"))]
-    let display = "none (this build has no window)";
+    let [display, sound] = ["none (this build has no window)"; 2];
     let saves = default_save_dir()
         .map_or("nowhere: there is no home folder".into(), |path| path.display().to_string());
     format!(
-        "mode13 {}\n\nMachines\n{}\n{HARDWARE}\n\nHost\n  system     {} on {}\n  display    {display}\n  saves      {saves}\n",
+        "mode13 {}\n\nMachines\n{}\n{HARDWARE}\n\nHost\n  system     {} on {}\n  display    {display}\n  sound      {sound}\n  saves      {saves}\n",
         env!("CARGO_PKG_VERSION"),
         Profile::ALL.map(machine).concat(),
         std::env::consts::OS,

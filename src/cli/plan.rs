@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mode13::capture::Folder;
+use mode13::capture::{Folder, Lent, lend};
 use mode13::demos::{self, Demo};
 use mode13::script::{End, Script, Setup, unescape};
 use mode13::{Builder, Machine};
@@ -53,7 +53,8 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
         None => default_save_dir().filter(|_| !args.headless && recorded.is_none()).map(Folder::new),
     };
     let keeps_files = folder.is_some();
-    let mut machine = folder.into_iter().fold(setup.builder(), Builder::disk).guest(demo.main).build();
+    let on_folder = |builder: Builder, saved| builder.disk(Lent { files: setup.files.clone(), saved });
+    let mut machine = folder.into_iter().fold(setup.builder(), on_folder).guest(demo.main).build();
 
     script.play(&mut machine);
     if let Some(text) = args.text.as_deref().filter(|&text| text != "-") {
@@ -83,8 +84,14 @@ fn setup(args: &Run, demo: &Demo, recorded: Option<&Setup>) -> Result<Setup, Fai
     setup.program_hash = Some(xxh3_64(demo.source.concat().as_bytes()));
     if !args.args.is_empty() {
         setup.args.clone_from(&args.args);
+        for place in
+            (0..args.args.len()).filter(|&place| demo.takes_files && demos::names_file(&args.args, place))
+        {
+            setup.args[place] = lend(&args.args[place], &mut setup.files).map_err(Failure::wrong_call)?;
+        }
     }
     setup.profile = args.machine.unwrap_or(setup.profile);
+    setup.sound = args.sound.unwrap_or(setup.sound);
     if let Some(mhz) = args.mhz {
         setup.profile =
             setup.profile.with_mhz(mhz).map_err(|error| Failure::wrong_call(format!("--mhz: {error}")))?;
@@ -104,6 +111,7 @@ fn overridden(recorded: &Setup, now: &Setup) -> Option<&'static str> {
         (!recorded.program.eq_ignore_ascii_case(&now.program), "the program"),
         (recorded.args != now.args, "the arguments"),
         (recorded.profile != now.profile, "the machine"),
+        (recorded.sound != now.sound, "the sound card"),
         (recorded.clock != now.clock, "the clock"),
     ]
     .into_iter()

@@ -1,6 +1,6 @@
 //! `mode13 run`.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use mode13::capture::{Golden, Printer};
@@ -24,6 +24,7 @@ pub fn run(args: Run) -> Result<u8, Failure> {
     let recorded_end = replay.as_ref().and_then(|replay| replay.end);
     let window =
         (!args.headless).then(|| window::open(&args, &setup.program, recorded_end.is_none())).transpose()?;
+    captures.start().map_err(Failure::cannot_go_on)?;
     // A second Ctrl-C is for when the first is not heard, as when a pipe that nobody reads is full.
     let on_signal = || {
         if STOP.swap(true, Ordering::Relaxed) {
@@ -49,6 +50,9 @@ pub fn run(args: Run) -> Result<u8, Failure> {
     if let Some(video) = &mut captures.video {
         session.observe(video);
     }
+    if let Some(wav) = &mut captures.wav {
+        session.observe(wav);
+    }
     if let Some(limit) = limit {
         session.limit(limit);
     }
@@ -69,9 +73,9 @@ pub fn run(args: Run) -> Result<u8, Failure> {
     let written = printer.finish().and(captures.finish(&mut machine));
     let ending = ending?;
     written.map_err(Failure::cannot_go_on)?;
-    // The window has gone, and with it the guest's account of what was wrong.
-    if let (Ending::Exited(1..), false, Some(complaint)) =
-        (ending, args.headless, machine.console().lines().last())
+    // A guest has no standard error, so its account of what was wrong is repeated unless it is in view.
+    let in_view = args.headless && io::stdout().is_terminal();
+    if let (Ending::Exited(1..), false, Some(complaint)) = (ending, in_view, machine.console().lines().last())
     {
         say(complaint);
     }
@@ -135,7 +139,15 @@ mod window {
     pub fn open(args: &Run, program: &str, keyboard: bool) -> Result<Window, Failure> {
         let defaults = WindowOptions::default();
         let (title, scale) = (format!("mode13: {program}"), args.scale.unwrap_or(defaults.scale));
-        Window::open(WindowOptions { title, scale, fullscreen: args.fullscreen, keyboard }).map_err(|error| {
+        Window::open(WindowOptions {
+            title,
+            scale,
+            fullscreen: args.fullscreen,
+            keyboard,
+            volume: args.volume.unwrap_or(defaults.volume),
+            report: |line| super::say(line),
+        })
+        .map_err(|error| {
             Failure::cannot_go_on(format!("{error}; with no display, use `mode13 run {program} --headless`"))
         })
     }

@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
         let mut novelty = Novelty::new(self.machine.time());
         loop {
             let next_look = if endless { Goal::time(novelty.next_look) } else { self.limit };
-            let mut ending = self.advance(self.machine.goal_after(SLICE.into()), next_look)?;
+            let mut ending = self.advance(self.machine.goal_after(SLICE.into()), next_look, None)?;
             while ending.is_none() && self.type_line(Duration::from_millis(50))? {
                 ending = self.is_interrupted().then_some(Ending::Interrupted);
             }
@@ -131,22 +131,35 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn is_interrupted(&self) -> bool {
-        self.stop.is_some_and(|flag| flag.load(Ordering::Relaxed))
+        is_set(self.stop)
     }
 
     /// Runs to `goal` or to an ending. The caller does not ask for the frame before `next_look`.
-    pub(super) fn advance(&mut self, goal: Goal, next_look: Goal) -> Result<Option<Ending>, Error> {
+    pub(super) fn advance(
+        &mut self,
+        goal: Goal,
+        next_look: Goal,
+        extra: Option<&mut dyn Observer>,
+    ) -> Result<Option<Ending>, Error> {
+        let mut observers: Vec<&mut dyn Observer> = Vec::new();
+        let observer: &mut dyn Observer = match extra {
+            None => &mut self.observers,
+            Some(extra) => {
+                observers.extend([extra as &mut dyn Observer, &mut self.observers]);
+                &mut observers
+            }
+        };
         let (goal, next_look) = (goal.or(self.limit), next_look.or(self.limit));
         loop {
             let step =
                 if self.text.is_some() { goal.or(self.machine.goal_after(Span::Frames(1))) } else { goal };
-            self.machine.advance(step, next_look, &mut self.observers)?;
+            self.machine.advance(step, next_look, observer)?;
             let at_limit = self.machine.has_reached(self.limit);
             return Ok(Some(match self.machine.exit_status() {
                 _ if self.text.as_ref().is_some_and(|text| self.machine.shows(text)) => Ending::Text,
                 Some(status) if at_limit || self.machine.has_ended() => Ending::Exited(status),
                 _ if at_limit => Ending::Limit,
-                _ if self.is_interrupted() => Ending::Interrupted,
+                _ if is_set(self.stop) => Ending::Interrupted,
                 _ if self.machine.has_reached(goal) => return Ok(None),
                 _ => continue,
             }));
@@ -164,6 +177,10 @@ impl<'a> Session<'a> {
         }
         Ok(false)
     }
+}
+
+fn is_set(flag: Option<&AtomicBool>) -> bool {
+    flag.is_some_and(|flag| flag.load(Ordering::Relaxed))
 }
 
 /// Tells a guest that is only polling for a key from one that is getting somewhere.

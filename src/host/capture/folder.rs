@@ -1,12 +1,12 @@
 //! A guest's saved files, kept in a folder of the host.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::Disk;
 use crate::files::MAX_FILE_BYTES;
-use crate::host::file_error;
+use crate::host::{file_error, read_at_most};
 
 /// A [`Disk`] that is a folder. Names match in any letter case, and a file is replaced atomically.
 #[derive(Clone, Debug)]
@@ -44,9 +44,7 @@ impl Folder {
 
 impl Disk for Folder {
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        let mut contents = Vec::new();
-        File::open(self.path_of(name))?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut contents)?;
-        if contents.len() > MAX_FILE_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(contents) }
+        read_at_most(&self.path_of(name), MAX_FILE_BYTES as u64)
     }
 
     fn write(&mut self, name: &str, contents: &[u8]) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! Getting things out of a machine: pictures, videos, printed text and saved files.
+//! Getting things out of a machine: pictures, videos, sound, printed text and saved files.
 //!
 //! ```
 //! use mode13::capture::{Camera, PictureKind, Video};
@@ -17,17 +17,21 @@
 mod camera;
 mod folder;
 mod golden;
+mod lent;
 mod output;
 mod picture;
 mod printer;
 pub(super) mod scaler;
 mod video;
 
+pub use super::sound::synthesizer::Synthesizer;
+pub use super::sound::wav::Wav;
 #[cfg(feature = "window")]
 pub(super) use camera::MONITOR;
 pub use camera::{Camera, PictureKind};
 pub use folder::Folder;
 pub use golden::{Golden, Mismatch};
+pub use lent::{Lent, lend};
 pub use output::Output;
 pub use picture::Picture;
 pub use printer::Printer;

@@ -16,17 +16,16 @@ mod parse;
 mod recorder;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 pub use escapes::unescape;
 pub use parse::ScriptError;
 pub use recorder::Recorder;
 
-use super::file_error;
+use super::{file_error, read_at_most};
 use crate::hardware::bus::Input;
-use crate::{Builder, DateTime, Machine, Profile, Time};
+use crate::{Builder, DateTime, Machine, Profile, SoundCard, Time};
 
 /// The first word of a recording, and the version of the format that follows it.
 const SIGNATURE: &str = "mode13-recording";
@@ -56,6 +55,8 @@ pub struct Setup {
     pub args: Vec<String>,
     /// The machine.
     pub profile: Profile,
+    /// Its sound card.
+    pub sound: SoundCard,
     /// The date and time at power-on.
     pub clock: DateTime,
     /// The saved files that the run read, as it found them.
@@ -79,6 +80,7 @@ impl Setup {
             program_hash: None,
             args: Vec::new(),
             profile: Profile::default(),
+            sound: SoundCard::default(),
             clock: Builder::DEFAULT_CLOCK,
             files: BTreeMap::new(),
         }
@@ -86,18 +88,20 @@ impl Setup {
 
     /// This machine with a scratch copy of the files. It still needs its guest.
     pub fn builder(&self) -> Builder {
-        Machine::builder().profile(self.profile).clock(self.clock).args(&self.args).disk(self.files.clone())
+        Machine::builder()
+            .profile(self.profile)
+            .sound(self.sound)
+            .clock(self.clock)
+            .args(&self.args)
+            .disk(self.files.clone())
     }
 }
 
 impl Script {
     /// Reads a script of up to 128 MB, in UTF-8 or, after a byte order mark, UTF-16.
     pub fn load(path: impl AsRef<Path>) -> io::Result<Script> {
-        let (path, mut bytes) = (path.as_ref(), Vec::new());
-        let read = File::open(path).and_then(|file| file.take(MAX_SCRIPT_BYTES + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| file_error("read", path, error))? as u64 > MAX_SCRIPT_BYTES {
-            return Err(file_error("read", path, io::Error::other("it is larger than the limit of 128 MB")));
-        }
+        let path = path.as_ref();
+        let bytes = read_at_most(path, MAX_SCRIPT_BYTES).map_err(|error| file_error("read", path, error))?;
         let parsed = encoding_rs::UTF_8.decode(&bytes).0.parse();
         parsed.map_err(|error| {
             io::Error::new(io::ErrorKind::InvalidData, format!("{}, {error}", path.display()))

@@ -147,6 +147,7 @@ fn setting(setup: &mut Setup, name: &str, value: &str) -> Outcome {
                     .with_mhz(mhz.parse().map_err(|_| format!("{mhz:?} is not a number of MHz"))?)?;
             }
         }
+        "sound" => setup.sound = operand(value).parse()?,
         "clock" => {
             setup.clock = operand(value).parse().map_err(|_| format!("{value:?} is not a date and time"))?
         }

@@ -31,6 +31,7 @@ impl Recorder {
             stock if stock.is_at_stock_clock() => format!("machine {}", stock.name()),
             other => format!("machine {} {}", other.name(), other.mhz()),
         });
+        lines.push(format!("sound {}", setup.sound));
         lines.push(format!("clock {}\n\n", setup.clock));
         Ok(Recorder { output: Output::create(path)?, pending: lines.join("\n"), bytes: 0 })
     }

@@ -12,6 +12,8 @@ N   step one frame
 S   slow motion: 1/4, 1/16, off
 F   fast forward: x4, x16, off
 C   capture a screenshot
+↑ ↓ volume
+M   mute
 
 F11 full screen
 Esc closes this";
@@ -22,6 +24,9 @@ pub enum Command {
     StepFrame,
     Slower,
     Faster,
+    Louder,
+    Quieter,
+    Mute,
     Screenshot,
     Fullscreen,
 }
@@ -58,9 +63,9 @@ impl Controls {
             }
             Action::Type(_) => prefixed,
             Action::Down(key, _) if self.passed.contains(&key) => false,
-            // The host's auto-repeat steps on through the frames, and does nothing else.
+            // The host's auto-repeat goes on stepping frames or the volume, and does nothing else.
             Action::Down(key, _) if self.held.contains(&key) => {
-                commands.extend((key == Key::N).then_some(Command::StepFrame));
+                commands.extend(command(key).filter(|_| matches!(key, Key::N | Key::Up | Key::Down)));
                 true
             }
             Action::Down(key, _)
@@ -89,6 +94,9 @@ fn command(key: Key) -> Option<Command> {
         Key::N => Command::StepFrame,
         Key::S => Command::Slower,
         Key::F => Command::Faster,
+        Key::Up => Command::Louder,
+        Key::Down => Command::Quieter,
+        Key::M => Command::Mute,
         Key::C => Command::Screenshot,
         Key::F11 => Command::Fullscreen,
         _ => return None,

@@ -11,6 +11,7 @@ mod hands;
 mod keymap;
 mod overlay;
 mod pace;
+mod speakers;
 mod status;
 
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ use display::Display;
 use hands::Hands;
 use keymap::HostInput;
 use pace::Pace;
+use speakers::Speakers;
 use status::Status;
 
 /// The longest that the window goes without looking at its keys.
@@ -33,6 +35,8 @@ const ATTENTION: Duration = Duration::from_millis(15);
 /// Bounds on the time between pictures, for a guest that sets an absurd frame rate.
 const SHORTEST_STEP: Time = Time::from_millis(4);
 const LONGEST_STEP: Time = Time::from_millis(40);
+/// Half a frame: the less sound comes at a time, the less has to be kept in hand.
+const SOUND_STEP: Time = Time::from_micros(7200);
 const LAST_WORDS: Duration = Duration::from_secs(3);
 const SCREENSHOT_SCALE: u8 = 4;
 
@@ -62,20 +66,32 @@ pub struct WindowOptions {
     pub fullscreen: bool,
     /// Whether keys reach the guest. A replay turns this off.
     pub keyboard: bool,
+    /// From 0 to 100.
+    pub volume: u8,
+    /// Takes a line about trouble with the sound, which never ends a run. The default prints it.
+    pub report: fn(&str),
 }
 
 impl Default for WindowOptions {
     fn default() -> WindowOptions {
-        WindowOptions { title: "mode13".into(), scale: 3, fullscreen: false, keyboard: true }
+        WindowOptions {
+            title: "mode13".into(),
+            scale: 3,
+            fullscreen: false,
+            keyboard: true,
+            volume: 60,
+            report: |line| eprintln!("{line}"),
+        }
     }
 }
 
-/// The monitor and the keyboard. F12 lists the keys that are the window's own.
+/// The monitor, the keyboard and the loudspeakers. F12 lists the keys that are the window's own.
 pub struct Window {
     display: Display,
     inputs: Receiver<HostInput>,
     controls: Controls,
     hands: Option<Hands>,
+    speakers: Speakers,
     status: Status,
 }
 
@@ -93,6 +109,7 @@ impl Window {
             inputs,
             controls: Controls::default(),
             hands,
+            speakers: Speakers::open(options.volume, options.report),
             status: Status::new(options.title),
         })
     }
@@ -103,7 +120,10 @@ impl Window {
         let mut pace = Pace::new(Instant::now(), session.machine.time());
         loop {
             // Time passes first and is emulated after, so each frame has the very latest keys in it.
-            let target = next_picture(session.machine, pace.speed());
+            let mut target = next_picture(session.machine, pace.speed());
+            if self.speakers.listener(pace.is_real_time()).is_some() && pace.is_real_time() {
+                target = target.min(session.machine.time() + SOUND_STEP);
+            }
             let wait = pace.wait_for(Instant::now(), target);
             std::thread::sleep(wait.min(ATTENTION));
 
@@ -117,16 +137,21 @@ impl Window {
                 true => Goal::time(target),
                 false => session.machine.goal_after(Span::Frames(steps as u64)),
             };
-            let ending =
-                if self.display.is_open() { session.advance(goal, goal)? } else { Some(Ending::Closed) };
+            let listener = self.speakers.listener(pace.is_real_time());
+            let ending = if self.display.is_open() {
+                session.advance(goal, goal, listener)?
+            } else {
+                Some(Ending::Closed)
+            };
             if let Some(ending) = ending {
+                self.speakers.close();
                 let ending = session.conclude(ending)?;
                 if matches!(ending, Ending::Exited(_)) && !session.machine.screen_text().is_empty() {
                     self.linger(session)?;
                 }
                 return Ok(ending);
             }
-            if let Some(title) = self.status.title(session.machine, &pace) {
+            if let Some(title) = self.status.title(session.machine, &pace, &self.speakers) {
                 self.display.set_title(&title);
             }
             let overlay = if self.controls.shows_help() { controls::HELP } else { self.status.notice() };
@@ -165,20 +190,27 @@ impl Window {
     }
 
     fn obey(&mut self, command: Command, pace: &mut Pace, machine: &mut Machine) -> Result<(), WindowError> {
-        match command {
-            Command::Pause => pace.paused = !pace.paused,
-            Command::StepFrame => pace.paused = true,
-            Command::Slower => pace.cycle_slow(),
-            Command::Faster => pace.cycle_fast(),
-            Command::Fullscreen => return self.display.toggle_fullscreen(),
-            Command::Screenshot => {
-                self.status.announce(screenshot(machine));
-                return Ok(());
+        let mut repace = |change: fn(&mut Pace)| {
+            change(pace);
+            pace.restart(Instant::now(), machine.time());
+            pace.to_string()
+        };
+        let notice = match command {
+            Command::Pause => repace(|pace| pace.paused = !pace.paused),
+            Command::Slower => repace(Pace::cycle_slow),
+            Command::Faster => repace(Pace::cycle_fast),
+            // A frame that is being studied is best left uncovered.
+            Command::StepFrame => {
+                pace.paused = true;
+                String::new()
             }
-        }
-        pace.restart(Instant::now(), machine.time());
-        // A frame that is being studied is best left uncovered.
-        self.status.announce(if command == Command::StepFrame { String::new() } else { pace.to_string() });
+            Command::Louder => self.speakers.louder(),
+            Command::Quieter => self.speakers.quieter(),
+            Command::Mute => self.speakers.toggle_mute(),
+            Command::Screenshot => screenshot(machine),
+            Command::Fullscreen => return self.display.toggle_fullscreen(),
+        };
+        self.status.announce(notice);
         Ok(())
     }
 }
@@ -208,4 +240,9 @@ fn screenshot(machine: &mut Machine) -> String {
 /// The size of the screen that a window would open on, or why none would.
 pub fn describe_display() -> String {
     fullscreen::describe_display()
+}
+
+/// The sound device that a window would play on, or why there is none.
+pub fn describe_sound() -> String {
+    Speakers::describe()
 }

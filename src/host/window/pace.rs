@@ -30,6 +30,10 @@ impl Pace {
         4f64.powi(self.gear)
     }
 
+    pub fn is_real_time(&self) -> bool {
+        self.gear == 0 && !self.paused
+    }
+
     pub fn cycle_slow(&mut self) {
         (self.gear, self.paused) = ((self.gear.min(0) - 1) % 3, false);
     }

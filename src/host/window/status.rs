@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::pace::Pace;
+use super::speakers::Speakers;
 use crate::{Machine, Time};
 
 const MEASURING_TIME: Duration = Duration::from_secs(1);
@@ -13,7 +14,7 @@ pub struct Status {
     shown: String,
     /// Where the present measurement of the speed began, and what the last one found.
     since: Option<(Instant, Time)>,
-    speed: Option<f64>,
+    running: Option<String>,
     notice: (String, Instant),
 }
 
@@ -23,7 +24,7 @@ impl Status {
             name,
             shown: String::new(),
             since: None,
-            speed: None,
+            running: None,
             notice: (String::new(), Instant::now()),
         }
     }
@@ -37,18 +38,19 @@ impl Status {
     }
 
     /// The title, if it has changed.
-    pub fn title(&mut self, machine: &Machine, pace: &Pace) -> Option<String> {
+    pub fn title(&mut self, machine: &Machine, pace: &Pace, speakers: &Speakers) -> Option<String> {
         let now = (Instant::now(), machine.time());
         let since = *self.since.get_or_insert(now);
         if pace.paused {
             self.since = None;
         } else if now.0 - since.0 >= MEASURING_TIME {
-            self.speed = Some((now.1 - since.1).as_secs_f64() / (now.0 - since.0).as_secs_f64());
+            let speed = (now.1 - since.1).as_secs_f64() / (now.0 - since.0).as_secs_f64();
+            self.running = Some(format!("{:.0}% of real time - {}", 100.0 * speed, speakers.status()));
             self.since = Some(now);
         }
-        let state = match self.speed {
+        let state = match &self.running {
             _ if pace.paused => format!("paused at frame {}", machine.beam().frame),
-            Some(speed) => format!("{:.0}% of real time", 100.0 * speed),
+            Some(running) => running.clone(),
             None => "starting".into(),
         };
         let title = format!("{} - {} - {state} - F12 for help", self.name, machine.profile());

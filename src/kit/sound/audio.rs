@@ -47,6 +47,8 @@ impl Default for Settings {
 
 /// A [`Mixer`] that is being heard. Call [`Audio::stop`] before the program ends.
 pub struct Audio {
+    /// `pc[audio.mixer]` plays sounds, from the main line or from a handler.
+    pub mixer: Shared<Mixer>,
     card: Blaster,
     timer: Timer,
     state: Shared<State>,
@@ -55,7 +57,7 @@ pub struct Audio {
 }
 
 struct State {
-    mixer: Mixer,
+    mixer: Shared<Mixer>,
     format: Format,
     /// Frames mixed at a time.
     block: usize,
@@ -67,17 +69,20 @@ struct State {
     recent: VecDeque<[i16; 2]>,
 }
 
-impl State {
-    /// Mixes a block into `bytes`, and returns the clocks that this takes.
-    fn mix(&mut self) -> u64 {
-        self.frames.resize(self.block, [0; 2]);
-        let voices = self.mixer.mix(self.format.rate, &mut self.frames) as u64;
-        self.format.encode(&self.frames, &mut self.bytes);
-        self.recent.extend(&self.frames);
-        self.recent.drain(..self.recent.len() - RECENT_FRAMES);
-        self.frames_mixed += self.block;
-        voices * VOICE_CLOCKS + self.block as u64 * (FRAME_CLOCKS + voices * VOICE_FRAME_CLOCKS)
-    }
+/// Mixes a block into `bytes`, and lets the time pass that this takes.
+fn mix(pc: &mut Pc, shared: Shared<State>) {
+    let state = &mut pc[shared];
+    let (mixer, rate, mut frames) = (state.mixer, state.format.rate, std::mem::take(&mut state.frames));
+    frames.resize(state.block, [0; 2]);
+    let (count, voices) = (frames.len() as u64, pc[mixer].mix(rate, &mut frames) as u64);
+
+    let state = &mut pc[shared];
+    state.format.encode(&frames, &mut state.bytes);
+    state.recent.extend(&frames);
+    state.recent.drain(..state.recent.len() - RECENT_FRAMES);
+    state.frames_mixed += frames.len();
+    state.frames = frames;
+    pc.work(voices * VOICE_CLOCKS + count * (FRAME_CLOCKS + voices * VOICE_FRAME_CLOCKS));
 }
 
 impl Audio {
@@ -86,8 +91,9 @@ impl Audio {
 
     /// Starts playing silence, with a mixer of eight voices.
     pub fn start(pc: &mut Pc, card: Blaster, timer: Timer, settings: Settings) -> Audio {
+        let mixer = pc.share(Mixer::new(8));
         let state = pc.share(State {
-            mixer: Mixer::new(8),
+            mixer,
             format: card.format_near(settings.rate),
             block: 1,
             busy: false,
@@ -98,14 +104,9 @@ impl Audio {
             recent: vec![[0; 2]; RECENT_FRAMES].into(),
         });
         let previous = pc.hook(vector::SOUND, move |pc, _| on_block_end(pc, card, state));
-        let mut audio = Audio { card, timer, state, routine: None, previous };
+        let mut audio = Audio { mixer, card, timer, state, routine: None, previous };
         audio.begin(pc, settings);
         audio
-    }
-
-    /// The mixer, to play sounds on.
-    pub fn mixer<'pc>(&self, pc: &'pc mut Pc) -> &'pc mut Mixer {
-        &mut pc[self.state].mixer
     }
 
     /// What the card is really playing.
@@ -138,7 +139,7 @@ impl Audio {
     fn begin(&mut self, pc: &mut Pc, settings: Settings) {
         let (card, state) = (self.card, self.state);
         card.stop(pc);
-        pc[state].mixer.muted = false;
+        pc[self.mixer].muted = false;
         if settings.method == Method::Timer {
             let rate = settings.rate.clamp(4000, 44_100);
             (pc[state].format, pc[state].block) = (Format { rate, stereo: false, wide: false }, 1);
@@ -155,9 +156,9 @@ impl Audio {
 
     fn end(&mut self, pc: &mut Pc) {
         let state = self.state;
-        if pc[state].mixer.fades {
+        if pc[self.mixer].fades {
             // The fade has to be mixed, and then played out of both blocks.
-            pc[state].mixer.muted = true;
+            pc[self.mixer].muted = true;
             let silent = pc[state].frames_mixed + pc[state].format.rate as usize / 100 + 2 * pc[state].block;
             pc.wait_until(|pc| pc[state].frames_mixed >= silent);
         }
@@ -179,8 +180,7 @@ fn on_tick(pc: &mut Pc, card: Blaster, state: Shared<State>) {
     let sample = pc[state].bytes[0];
     card.write_sample(pc, sample);
     pc[state].interrupts += 1;
-    let clocks = pc[state].mix();
-    pc.work(clocks);
+    mix(pc, state);
 }
 
 /// A block takes so long to mix that the timer and the keyboard must be let in meanwhile.
@@ -200,8 +200,7 @@ fn on_block_end(pc: &mut Pc, card: Blaster, state: Shared<State>) {
 }
 
 fn fill(pc: &mut Pc, state: Shared<State>, half: usize) {
-    let clocks = pc[state].mix();
-    pc.work(clocks);
+    mix(pc, state);
     let bytes = std::mem::take(&mut pc[state].bytes);
     pc.write_bytes(Audio::BUFFER + (half * bytes.len()) as u32, &bytes);
     pc[state].bytes = bytes;

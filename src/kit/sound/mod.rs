@@ -7,9 +7,9 @@
 //! let mut machine = mode13::Machine::with_guest(|pc| {
 //!     let Some(card) = Blaster::detect(pc) else { pc.exit(1) };
 //!     let timer = Timer::install(pc);
-//!     let mut audio = Audio::start(pc, card, timer, Settings::default());
+//!     let audio = Audio::start(pc, card, timer, Settings::default());
 //!     let beep = Sound::from_fn(22_050, 0.25, |time| 0.5 * (440.0 * std::f32::consts::TAU * time).sin());
-//!     audio.mixer(pc).play(&beep, Play { pan: -0.5, ..Play::default() });
+//!     pc[audio.mixer].play(&beep, Play { pan: -0.5, ..Play::default() });
 //!     clock::delay(pc, 6);
 //!     audio.stop(pc);
 //!     timer.remove(pc);

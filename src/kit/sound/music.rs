@@ -76,6 +76,7 @@ fn row(word: &str) -> Option<Row> {
 }
 
 /// A song that is playing.
+#[derive(Clone, Copy)]
 pub struct Music {
     timer: Timer,
     routine: Routine,

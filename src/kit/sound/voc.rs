@@ -36,13 +36,24 @@ pub fn decode(file: &[u8]) -> Result<Sound, SoundError> {
     let mut reader = Reader::default();
     while let Some((&kind, after)) = rest.split_first().filter(|(kind, _)| **kind != END) {
         let (&[a, b, c], after) = after.split_first_chunk().ok_or(SoundError::CutOff)?;
-        let (block, after) =
-            after.split_at_checked(u32::from_le_bytes([a, b, c, 0]) as usize).ok_or(SoundError::CutOff)?;
+        let stated = u32::from_le_bytes([a, b, c, 0]) as usize;
+        // SoX states the length of its one block eight bytes short.
+        let length =
+            if kind == NEW_SOUND && after.len() == stated + 9 && !is_whole_block(&after[stated..][..8]) {
+                stated + 8
+            } else {
+                stated
+            };
+        let (block, after) = after.split_at_checked(length).ok_or(SoundError::CutOff)?;
         reader.block(kind, block)?;
         rest = after;
     }
     let format = reader.format.ok_or(SoundError::Empty)?;
     Sound::new(format.rate, format.channels, reader.samples)
+}
+
+fn is_whole_block(bytes: &[u8]) -> bool {
+    matches!(bytes, [1..=9, 4, 0, 0, _, _, _, _])
 }
 
 impl Reader {
@@ -119,7 +130,9 @@ impl Reader {
                 self.unpack([Packing::Bits4, Packing::Bits3, Packing::Bits2][usize::from(codec - 1)], data)
             }
             (codec, channels) => {
-                return Err(SoundError::Unsupported(format!("VOC encoding {codec} with {channels} channels")));
+                return Err(SoundError::Unsupported(format!(
+                    "VOC encoding {codec} with {channels} channels"
+                )));
             }
         }
         Ok(())

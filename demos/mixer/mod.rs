@@ -1,0 +1,88 @@
+//! MIXER: what each way of mixing sounds like, and what it costs.
+//!
+//! It plays an FM tune from the timer interrupt and a band of sampled voices over it, or else a file.
+
+mod band;
+mod load;
+mod options;
+mod screen;
+mod tune;
+
+use band::Band;
+use load::Meter;
+use mode13::guest::{Key, Pc};
+use mode13::kit::sound::{Audio, Blaster, Music, Play, Sound, fm};
+use mode13::kit::timer::Timer;
+use mode13::kit::{console, keys, video};
+use options::Options;
+
+/// Plays until Q or Esc is pressed, or to the end of the file that it was given.
+pub fn main(pc: &mut Pc) {
+    let mut options =
+        Options::parse(pc.args()).unwrap_or_else(|bad| super::refuse_argument(pc, &bad, options::USAGE));
+    let file = options.file.clone().map(|name| {
+        load_file(pc, &name).unwrap_or_else(|cause| fail(pc, 2, &format!("Cannot play {name}: {cause}")))
+    });
+    let Some(card) = Blaster::detect(pc).filter(|_| fm::detect(pc)) else {
+        fail(pc, 1, "There is no Sound Blaster at port 220h")
+    };
+    if let Some(file) = &file {
+        options.suit(file);
+    }
+
+    video::set_mode(pc, video::MODE_13H);
+    screen::draw_backdrop(pc, card);
+    let timer = Timer::install(pc);
+    let mut meter = Meter::calibrate(pc, timer);
+    let mut audio = Audio::start(pc, card, timer, options.settings());
+    let music = Music::start(pc, timer, &tune::song());
+    apply(pc, &options, &audio, music);
+    let voice =
+        file.map(|file| pc[audio.mixer].play(&file, Play { looping: options.looping, ..Play::default() }));
+    if voice.is_none() {
+        Band::start(pc, timer, music, audio.mixer);
+    }
+
+    while voice.is_none_or(|voice| pc[audio.mixer].progress(voice).is_some()) {
+        video::wait_for_retrace(pc);
+        screen::draw_scope(pc, &audio);
+        let interrupts = audio.interrupts(pc);
+        if let Some(reading) = meter.measure(pc, interrupts) {
+            let rate = f64::from(audio.format(pc).rate);
+            screen::draw_reading(pc, reading, rate / options.frames_an_interrupt() as f64);
+        }
+        let Some(key) = keys::poll(pc) else { continue };
+        if key.is(Key::Q) || key.is(Key::Escape) {
+            break;
+        }
+        let before = options.settings();
+        options.take_key(key.character());
+        if options.settings() != before {
+            audio.configure(pc, options.settings());
+        }
+        apply(pc, &options, &audio, music);
+        meter.restart();
+    }
+
+    music.stop(pc);
+    audio.stop(pc);
+    timer.remove(pc);
+    video::set_mode(pc, video::TEXT);
+}
+
+fn apply(pc: &mut Pc, options: &Options, audio: &Audio, music: Music) {
+    pc[audio.mixer].set_voices(options.voices);
+    pc[audio.mixer].fades = options.fades;
+    music.set_muted(pc, !options.tune);
+    let format = audio.format(pc);
+    screen::draw_options(pc, options, format);
+}
+
+fn load_file(pc: &mut Pc, name: &str) -> Result<Sound, Box<dyn std::error::Error>> {
+    Ok(Sound::decode(pc.read_file(name)?)?)
+}
+
+fn fail(pc: &mut Pc, status: u8, cause: &str) -> ! {
+    console::print(pc, &format!("{cause}.\n"));
+    pc.exit(status)
+}

@@ -1,0 +1,105 @@
+//! What the arguments and the keys can set.
+
+use std::ops::RangeInclusive;
+
+use mode13::kit::sound::{Method, Mixer, Settings, Sound};
+
+pub const USAGE: &str = "mixer [FILE] [--method block|timer] [--rate 4000..44100] [--block 8..4096] \
+                         [--voices 1..32] [--fades on|off] [--tune on|off] [--loop on|off]";
+
+const RATES: [usize; 6] = [8000, 11_025, 16_000, 22_050, 32_000, 44_100];
+const BLOCKS: [usize; 7] = [16, 50, 100, 256, 512, 1024, 4096];
+const VOICES: [usize; 6] = [1, 2, 4, 8, 16, 32];
+
+pub struct Options {
+    pub file: Option<String>,
+    pub method: Method,
+    /// `None` is the file's own rate, or else 22 kHz.
+    rate: Option<usize>,
+    pub block: usize,
+    pub voices: usize,
+    pub fades: bool,
+    pub tune: bool,
+    pub looping: bool,
+}
+
+impl Options {
+    /// The error is the argument that is wrong.
+    pub fn parse(args: &[String]) -> Result<Options, String> {
+        let has_file = (0..args.len()).any(|place| mode13::demos::names_file(args, place));
+        let Settings { method, block, .. } = Settings::default();
+        let mut options = Options {
+            file: None,
+            method,
+            rate: None,
+            block,
+            voices: 8,
+            fades: true,
+            tune: !has_file,
+            looping: false,
+        };
+        let mut words = args.iter().map(String::as_str);
+        while let Some(word) = words.next() {
+            if !word.starts_with('-') && options.file.is_none() {
+                options.file = Some(word.into());
+            } else {
+                let (name, value) =
+                    word.split_once('=').unwrap_or_else(|| (word, words.next().unwrap_or("")));
+                options
+                    .set(name, &value.to_ascii_lowercase())
+                    .ok_or_else(|| format!("{name} {value}").trim_end().to_string())?;
+            }
+        }
+        Ok(options)
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Option<()> {
+        let number =
+            |range: RangeInclusive<usize>| value.parse().ok().filter(|number| range.contains(number));
+        let switch = ["off", "on"].iter().position(|&word| word == value).map(|place| place == 1);
+        match (name, value) {
+            ("--method", "block") => self.method = Method::Block,
+            ("--method", "timer") => self.method = Method::Timer,
+            ("--rate", _) => self.rate = Some(number(4000..=44_100)?),
+            ("--block", _) => self.block = number(8..=4096)?,
+            ("--voices", _) => self.voices = number(1..=Mixer::MAX_VOICES)?,
+            ("--fades", _) => self.fades = switch?,
+            ("--tune", _) => self.tune = switch?,
+            ("--loop", _) => self.looping = switch?,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    pub fn suit(&mut self, file: &Sound) {
+        self.rate.get_or_insert(file.rate() as usize);
+    }
+
+    pub fn settings(&self) -> Settings {
+        let rate = self.rate.map_or(Settings::default().rate, |rate| rate as u32);
+        Settings { method: self.method, rate, block: self.block }
+    }
+
+    pub fn frames_an_interrupt(&self) -> usize {
+        if self.method == Method::Block { self.block } else { 1 }
+    }
+
+    /// A letter steps its setting up, and with Shift down.
+    pub fn take_key(&mut self, key: char) {
+        let step = |choices: &[usize], now: usize| match key.is_ascii_uppercase() {
+            false => choices.iter().copied().find(|&choice| choice > now).unwrap_or(choices[0]),
+            true => {
+                choices.iter().copied().rfind(|&choice| choice < now).unwrap_or(choices[choices.len() - 1])
+            }
+        };
+        match key.to_ascii_lowercase() {
+            'm' => self.method = if self.method == Method::Block { Method::Timer } else { Method::Block },
+            'r' => self.rate = Some(step(&RATES, self.settings().rate as usize)),
+            'b' => self.block = step(&BLOCKS, self.block),
+            'v' => self.voices = step(&VOICES, self.voices),
+            'f' => self.fades = !self.fades,
+            't' => self.tune = !self.tune,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Files of the host that a guest is given to read.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+use crate::files::{Disk, MAX_FILE_BYTES, dos_name};
+use crate::host::{file_error, read_at_most};
+
+/// A [`Disk`] on which some files of the host stand in front of the guest's saved ones. The host's
+/// files are never written to.
+#[derive(Clone, Debug)]
+pub struct Lent<D> {
+    /// The files that [`lend`] has read.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// Where the guest's own files are.
+    pub saved: D,
+}
+
+impl<D: Disk> Disk for Lent<D> {
+    fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        self.files.read(name).or_else(|_| self.saved.read(name))
+    }
+
+    fn write(&mut self, name: &str, contents: &[u8]) -> io::Result<()> {
+        self.saved.write(name, contents)?;
+        self.files.remove(name);
+        Ok(())
+    }
+}
+
+/// Reads a file of the host into `files`, and returns the 8.3 name by which a guest can read it.
+pub fn lend(path: impl AsRef<Path>, files: &mut BTreeMap<String, Vec<u8>>) -> io::Result<String> {
+    let path = path.as_ref();
+    let contents =
+        read_at_most(path, MAX_FILE_BYTES as u64).map_err(|error| file_error("read", path, error))?;
+    let mut names = (0..).flat_map(|number| dos_name(&short_name(path, number)));
+    let name = names.find(|name| !files.contains_key(name)).unwrap_or_default();
+    files.insert(name.clone(), contents);
+    Ok(name)
+}
+
+/// As Windows shortens a name: `Long name.wav` is `LONGNAME.WAV`, or else `LONGNA~1.WAV`.
+fn short_name(path: &Path, number: usize) -> String {
+    let plain = |part: Option<&std::ffi::OsStr>, length| {
+        let text = part.unwrap_or_default().to_string_lossy().to_ascii_uppercase();
+        text.chars()
+            .filter(|&c| c.is_ascii_alphanumeric() || "-_".contains(c))
+            .take(length)
+            .collect::<String>()
+    };
+    let tail = if number == 0 { String::new() } else { format!("~{number}") };
+    format!("{}{tail}.{}", plain(path.file_stem(), 8 - tail.len()), plain(path.extension(), 3))
+}
