@@ -1,15 +1,17 @@
 //! The speed targets, through the library, headless and in the window: `cargo bench`.
 //!
-//! The process figures need GNU time, and the window's need a display. Words after `--` pick cases.
+//! The process figures need GNU time, and the window's need a display and a sound device.
+//! Words after `--` pick cases.
 
 use std::hint::black_box;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 use std::{env, io};
 
+use mode13::capture::Synthesizer;
 use mode13::guest::Pc;
 use mode13::kit::{graphics, video};
-use mode13::{Frame, Interest, Machine, Observer, Span, Time, demos};
+use mode13::{Frame, Interest, Machine, Observer, Signal, Span, Time, demos};
 
 #[derive(Clone, Copy)]
 enum Target {
@@ -74,6 +76,25 @@ const CASES: &[Case] = &[
     case("headless: rival to GIF", REAL_TIME, Target::None, || capture("gif")),
     case("headless: rival to APNG", REAL_TIME, Target::None, || capture("png")),
     case("headless: rival to Y4M", REAL_TIME, Target::None, || capture("y4m")),
+    case("library: eight voices at 22 kHz as samples", REAL_TIME, Target::AtLeast(200.0), || {
+        let mut machine = Machine::builder().guest(demos::mixer::main).args(["--tune", "off"]).build();
+        let mut ear = Ear(Synthesizer::new(48_000), Vec::new());
+        Some(rate(30, || machine.step_observed(Time::from_secs(30), &mut ear).unwrap()))
+    }),
+    case("headless: eight voices at 22 kHz to WAV", REAL_TIME, Target::AtLeast(200.0), || {
+        to_wav("--tune off")
+    }),
+    case("headless: the same and the FM tune to WAV", REAL_TIME, Target::None, || to_wav("--tune on")),
+    case("headless: 32 voices at 44 kHz and FM to WAV", REAL_TIME, Target::None, || {
+        to_wav("--voices 32 --rate 44100")
+    }),
+    case("headless: mixing by timer and FM to WAV", REAL_TIME, Target::None, || to_wav("--method timer")),
+    case("headless: mixer with nobody listening", REAL_TIME, Target::None, || {
+        Some(300.0 / process("mixer --headless --for 5min")?.wall)
+    }),
+    case("memory: mixer for ten minutes, to WAV", "MB", Target::AtMost(30.0), || {
+        Some(process("mixer --headless --for 10min --wav a.wav")?.megabytes)
+    }),
     case("memory: light for a second", "MB", Target::AtMost(30.0), || {
         Some(process("light --headless --for 1s")?.megabytes)
     }),
@@ -86,6 +107,13 @@ const CASES: &[Case] = &[
     case("window: light at 640x480", CORE, Target::AtMost(10.0), || Some(window("light --scale 2")?.share())),
     case("window: light on the full screen", CORE, Target::None, || {
         Some(window("light --fullscreen")?.share())
+    }),
+    case("window: mixer at 640x480", CORE, Target::None, || Some(window("mixer --scale 2")?.share())),
+    case("window: underruns in a minute of mixer", "", Target::AtMost(0.0), || {
+        let report = process("mixer --scale 2 --for 1min")?.report;
+        let count =
+            report.split_once("underruns: ").and_then(|(_, rest)| rest.split(')').next()?.parse().ok());
+        (!report.contains("without")).then(|| count.unwrap_or(0.0))
     }),
     case("window: memory at 640x480", "MB", Target::AtMost(30.0), || {
         Some(window("light --scale 2")?.megabytes)
@@ -117,6 +145,21 @@ impl Observer for Viewer {
     }
 }
 
+/// Turns the sound into samples, as a device or a file would.
+struct Ear(Synthesizer, Vec<[f32; 2]>);
+
+impl Observer for Ear {
+    fn interest(&self) -> Interest {
+        Interest { sound: true, ..Interest::default() }
+    }
+
+    fn sound(&mut self, signals: &[Signal], until: Time) -> io::Result<()> {
+        self.1.clear();
+        self.0.render(signals, until, black_box(&mut self.1));
+        Ok(())
+    }
+}
+
 fn delivered(mut machine: Machine) -> Option<f64> {
     Some(rate(1000, || machine.step_observed(Span::Frames(1000), &mut Viewer::default()).unwrap()))
 }
@@ -141,6 +184,8 @@ struct Usage {
     wall: f64,
     cpu: f64,
     megabytes: f64,
+    /// Standard error.
+    report: String,
 }
 
 impl Usage {
@@ -160,11 +205,15 @@ fn process(words: &str) -> Option<Usage> {
         String::from_utf8(output.stderr).ok().filter(|_| matches!(output.status.code(), Some(0 | 1)))?;
     let figures: Vec<f64> = report.lines().last()?.split(' ').flat_map(str::parse).collect();
     let [user, system, kilobytes] = figures[..] else { return None };
-    Some(Usage { wall, cpu: user + system, megabytes: kilobytes / 1024.0 })
+    Some(Usage { wall, cpu: user + system, megabytes: kilobytes / 1024.0, report })
 }
 
 fn capture(ending: &str) -> Option<f64> {
     Some(20.0 / process(&format!("light --headless --for 20s --video a.{ending} -- --rival"))?.wall)
+}
+
+fn to_wav(options: &str) -> Option<f64> {
+    Some(120.0 / process(&format!("mixer --headless --for 2min --wav a.wav -- {options}"))?.wall)
 }
 
 /// Ten seconds, in all of which the picture is changing.

@@ -3,10 +3,12 @@
 
 mod support;
 
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use mode13::capture::Picture;
+use support::spectrum::{sine_file, tone};
 use support::{Running, Scratch, eventually};
 
 const SCREEN: (usize, usize) = (1280, 720);
@@ -24,6 +26,10 @@ struct Desk {
 
 impl Desk {
     fn start(words: &str) -> Desk {
+        Desk::start_in(Scratch::new(), words)
+    }
+
+    fn start_in(scratch: Scratch, words: &str) -> Desk {
         let options = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {}x{}x24", SCREEN.0, SCREEN.1);
         let mut server =
             Running(Command::new("Xvfb").args(options.split(' ')).stdout(Stdio::piped()).spawn().unwrap());
@@ -31,8 +37,8 @@ impl Desk {
             ":{}",
             BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap()
         );
-        let scratch = Scratch::new();
-        let mode13 = Running(scratch.command(words).env("DISPLAY", &display).spawn().unwrap());
+        let errors = File::create(scratch.path("stderr")).unwrap();
+        let mode13 = Running(scratch.command(words).env("DISPLAY", &display).stderr(errors).spawn().unwrap());
         let mut desk = Desk { mode13, _server: server, display, window: String::new(), scratch };
         desk.window =
             eventually("the window", || Some(desk.xdotool("search --name F12")).filter(|id| !id.is_empty()));
@@ -167,4 +173,97 @@ fn the_picture_stays_4_to_3_in_any_window_and_on_the_full_screen() {
     has_width(960);
     desk.xdotool("key F11");
     has_width(400);
+}
+
+/// A sound server of the test's own whose sink keeps real time, and a recorder on that sink.
+fn sound_server(scratch: &Scratch) -> (Running, Running) {
+    let socket = scratch.path("pulse");
+    let in_scratch = |name: &str| {
+        let mut command = Command::new(name);
+        command
+            .env("HOME", scratch.path(""))
+            .env("XDG_RUNTIME_DIR", scratch.path("run"))
+            .stderr(Stdio::null());
+        command
+    };
+    fs::create_dir(scratch.path("run")).unwrap();
+    let listen = format!("module-native-protocol-unix auth-anonymous=1 socket={}", socket.display());
+    let modules = ["-L", "module-null-sink sink_name=sink rate=48000 norewinds=1", "-L", &listen];
+    let server =
+        Running(in_scratch("pulseaudio").args(["-n", "--exit-idle-time=-1"]).args(modules).spawn().unwrap());
+    eventually("the sound server", || socket.exists().then_some(()));
+    let mut recorder = in_scratch("parec");
+    recorder.args(
+        "-d sink.monitor --raw --format=float32le --rate=48000 --channels=1 --latency-msec=10 -s".split(' '),
+    );
+    (
+        server,
+        Running(
+            recorder.arg(&socket).stdout(File::create(scratch.path("heard.raw")).unwrap()).spawn().unwrap(),
+        ),
+    )
+}
+
+fn heard(scratch: &Scratch) -> Vec<f64> {
+    fs::read(scratch.path("heard.raw"))
+        .unwrap()
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&bytes| f32::from_le_bytes(bytes).into())
+        .collect()
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and PulseAudio"]
+fn the_sound_device_gets_the_right_pitch_and_no_click_from_the_windows_keys() {
+    let scratch = Scratch::new();
+    sine_file(&scratch.path("tone.wav"), 22_050, 200.0, 1);
+    let _sound = sound_server(&scratch);
+    let mut desk = Desk::start_in(scratch, "run mixer --scale 1 --volume 100 -- tone.wav --loop on");
+    let latest = |count| {
+        let mut all = heard(&desk.scratch);
+        all.split_off(all.len().saturating_sub(count))
+    };
+    let plays_at = |amplitude: f64| {
+        eventually("a pure tone", || {
+            let tone = tone(&latest(9600), 48_000.0, 200.0);
+            (tone.rest < -50.0
+                && (tone.hertz - 200.0).abs() < 0.2
+                && (tone.amplitude / amplitude - 1.0).abs() < 0.02)
+                .then_some(())
+        })
+    };
+    plays_at(0.375);
+    for (off, on) in
+        [("key F12+p", "key F12+p"), ("key F12+f", "key F12+f F12+f"), ("key F12+m", "key F12+m")]
+    {
+        desk.xdotool(off);
+        eventually("silence", || latest(4800).iter().all(|&level| level == 0.0).then_some(()));
+        desk.xdotool(on);
+        plays_at(0.375);
+    }
+    desk.xdotool("key F12+Down");
+    plays_at(0.375 * 0.81);
+    desk.mode13.signal("INT");
+    assert_eq!(desk.mode13.status(), Some(130));
+
+    // The tone itself moves by up to 0.01 a sample. A busy host can make the server itself drop out.
+    let clicks = heard(&desk.scratch).windows(2).filter(|pair| (pair[1] - pair[0]).abs() > 0.02).count();
+    assert!(clicks == 0 || desk.scratch.text("stderr").contains("underruns"), "{clicks} clicks");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and PulseAudio"]
+fn a_sound_device_that_is_missing_or_goes_away_costs_one_line() {
+    for unplugged in [false, true] {
+        let scratch = Scratch::new();
+        let sound = unplugged.then(|| sound_server(&scratch));
+        let mut desk = Desk::start_in(scratch, "run mixer --scale 1");
+        desk.title_with("real time");
+        drop(sound);
+        desk.title_with("no sound");
+        desk.xdotool("key q");
+        assert_eq!((desk.mode13.status(), desk.scratch.text("stderr").lines().count()), (Some(0), 1));
+    }
 }

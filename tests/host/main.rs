@@ -4,6 +4,8 @@ mod bad_input;
 mod pictures;
 mod runs;
 mod scripts;
+#[cfg(feature = "sounds")]
+mod sound;
 #[path = "../support/mod.rs"]
 mod support;
 

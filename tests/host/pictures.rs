@@ -141,15 +141,17 @@ fn a_video_keeps_one_size_and_real_time_through_mode_changes() {
 fn captures_are_whole_after_ctrl_c() {
     for name in ["a.gif", "a.png"] {
         let scratch = Scratch::new();
-        let words =
-            format!("run light --headless --for 4000h --video {name} --screenshot last.png --record run.txt");
+        let words = format!(
+            "run light --headless --for 4000h --video {name} --screenshot last.png --record run.txt --wav a.wav"
+        );
         let mut running = Running(scratch.command(&words).spawn().unwrap());
         eventually("the video to grow", || {
             fs::metadata(scratch.path(name)).ok().filter(|file| file.len() > 0)
         });
         running.signal("INT");
         assert_eq!(running.status(), Some(130));
-        assert!(play(&scratch, name).1 > 0.1);
+        let sound = hound::WavReader::open(scratch.path("a.wav")).unwrap();
+        assert!((play(&scratch, name).1 - f64::from(sound.duration()) / 48_000.0).abs() < 0.05);
         scratch.run("run --headless --input run.txt --expect last.png").success();
     }
 }

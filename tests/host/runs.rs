@@ -78,8 +78,13 @@ fn list_and_info_name_what_there_is() {
 #[cfg(target_os = "linux")]
 fn no_display_is_one_line_that_points_to_headless_and_harms_no_file() {
     let scratch = Scratch::new();
-    fs::write(scratch.path("old.png"), "precious").unwrap();
-    assert_fails(scratch.run("run light --screenshot old.png --video new.gif"), 125, &["--headless"]);
+    ["old.png", "old.wav"].into_iter().for_each(|name| fs::write(scratch.path(name), "precious").unwrap());
+    assert_fails(
+        scratch.run("run light --screenshot old.png --video new.gif --wav old.wav"),
+        125,
+        &["--headless"],
+    );
+    assert_eq!(scratch.text("old.wav"), "precious");
     assert_eq!((scratch.text("old.png"), scratch.path("new.gif").exists()), ("precious".into(), false));
 }
 

@@ -8,6 +8,8 @@ mod demos;
 mod guests;
 mod keyboard;
 mod properties;
+mod sound_card;
+mod sound_kit;
 mod timer;
 mod vga_beam;
 mod vga_memory;

@@ -2,7 +2,7 @@
 
 use mode13::guest::{Pc, Regs, port, vector};
 use mode13::kit::{clock, keys, video};
-use mode13::{Beam, Event, Frame, Key, Machine, Observer, Profile, Span, Time};
+use mode13::{Beam, Event, Frame, Key, Machine, Observer, Profile, Signal, Span, Time};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -31,6 +31,10 @@ enum Op {
     Work(u64),
     TimerRate(u8),
     ReadPort(u16),
+    /// Plays the buffer with this DSP command, time constant and block size.
+    Play(u8, u8, u8),
+    Samples(u8, u8),
+    Out(u16, u8),
     Retrace,
     NextLine,
     Tick,
@@ -54,7 +58,11 @@ fn op() -> impl Strategy<Value = Op> {
         2 => (0..2_000_000u64, any::<bool>()).prop_map(|(clocks, call)| Op::Critical(clocks, call)),
         2 => (0..300_000u64).prop_map(Op::Work),
         1 => (4..=255u8).prop_map(Op::TimerRate),
-        2 => select(&[0x40u16, 0x60, 0x61, 0x3DA][..]).prop_map(Op::ReadPort),
+        2 => select(&[0x03u16, 0x40, 0x42, 0x60, 0x61, 0x22E, 0x388, 0x3DA][..]).prop_map(Op::ReadPort),
+        2 => (select(&[0x1Cu8, 0x7D, 0x91][..]), 0..230u8, any::<u8>()).prop_map(|(command, rate, block)| Op::Play(command, rate, block)),
+        2 => any::<(u8, u8)>().prop_map(|(at, value)| Op::Samples(at, value)),
+        3 => select(&[(0x61u16, 3u8), (0x61, 2), (0x61, 0), (0x42, 2), (0x43, 0x96), (0x0A, 5), (0x22C, 0xD0), (0x389, 0x21)][..])
+            .prop_map(|(port, value)| Op::Out(port, value)),
         6 => select(&[Op::Retrace, Op::NextLine, Op::Tick, Op::KeyOrTick][..]),
     ]
 }
@@ -96,6 +104,16 @@ fn perform(pc: &mut Pc, op: &Op, wait: Wait) {
             let value = pc.read_port(port);
             mark(pc, value);
         }
+        Op::Play(command, rate, block) => {
+            for (port, value) in [(0x0B, 0x59), (0x83, 2), (0x0C, 0), (0x03, 0xFF), (0x03, 0), (0x0A, 1)] {
+                pc.write_port(port, value);
+            }
+            [0x40, rate, 0x48, block, 0, command]
+                .into_iter()
+                .for_each(|byte| pc.write_port(port::SB_WRITE, byte));
+        }
+        Op::Samples(at, value) => pc.fill(0x2_0000 + u32::from(at), 64, value),
+        Op::Out(port, value) => pc.write_port(port, value),
         Op::Retrace => _ = edge(pc, port::VERTICAL_RETRACE),
         Op::NextLine => _ = edge(pc, port::NO_PICTURE),
         Op::Tick | Op::KeyOrTick => {
@@ -132,6 +150,11 @@ impl Run {
         let ops = self.ops.clone();
         let guest = move |pc: &mut Pc| {
             video::set_mode(pc, video::MODE_13H);
+            pc.hook(vector::SOUND, |pc, _| {
+                pc.read_port(port::SB_READ_STATUS);
+                pc.write_port(port::PIC1_COMMAND, port::END_OF_INTERRUPT);
+            });
+            pc.write_port(port::PIC1_DATA, 0x78);
             pc.hook(vector::USER_TICK, |pc, _| {
                 let ticks = clock::ticks(pc);
                 pc.write(SCREEN + 20_000, ticks);
@@ -182,18 +205,20 @@ proptest! {
     fn the_size_of_the_steps_changes_nothing(run in run(200), steps in prop::collection::vec(step(), 20..60)) {
         // The keys are pressed live here, between steps, at whatever instants those end.
         let (mut machine, mut stepped_events) = (run.machine(SKIPPING, true), Vec::<Event>::new());
-        let mut pressed = Vec::new();
+        let (mut pressed, mut stepped_signals, mut signals) = (Vec::new(), Vec::<Signal>::new(), Vec::<Signal>::new());
         for (number, &step) in steps.iter().enumerate() {
             if let Some(&(_, key, down)) = run.keys.get(number / 3).filter(|_| number % 3 == 0) {
                 if down { machine.press(key) } else { machine.release(key) }
                 pressed.push((machine.time(), key, down));
             }
-            machine.step_observed(step, &mut stepped_events).unwrap();
+            machine.step_observed(step, &mut vec![&mut stepped_events as &mut dyn Observer, &mut stepped_signals]).unwrap();
             machine.frame();
         }
         let (run, mut events) = (Run { keys: pressed, ..run }, Vec::<Event>::new());
-        prop_assert_eq!(run.at_once(run.machine(SKIPPING, true), machine.time().into(), &mut events), outcome(&mut machine));
+        let observers = &mut vec![&mut events as &mut dyn Observer, &mut signals];
+        prop_assert_eq!(run.at_once(run.machine(SKIPPING, true), machine.time().into(), observers), outcome(&mut machine));
         prop_assert_eq!(events, stepped_events);
+        prop_assert_eq!(signals, stepped_signals);
     }
 
     #[test]
@@ -227,7 +252,7 @@ proptest! {
     #[test]
     fn watching_changes_nothing(run in run(1500), end in select(&[Span::Ticks(28), Span::Frames(40), Span::Lines(12_345)][..])) {
         let (mut frames, mut events) = (Vec::<Frame>::new(), Vec::<Event>::new());
-        let watched = run.at_once(run.machine(SKIPPING, true), end, &mut vec![&mut frames as &mut dyn Observer, &mut events]);
+        let watched = run.at_once(run.machine(SKIPPING, true), end, &mut vec![&mut frames as &mut dyn Observer, &mut events, &mut Vec::<Signal>::new()]);
         prop_assert!(frames.iter().map(Frame::number).eq(1..=watched.beam.frame));
         prop_assert_eq!(run.at_once(run.machine(SKIPPING, true), end, &mut ()), watched);
     }
@@ -248,6 +273,8 @@ fn port_write() -> impl Strategy<Value = (u16, u16)> {
         6 => select(&[0x3C0u16, 0x3C2, 0x3C4, 0x3CE, 0x3D4, 0x3D4, 0x3D4, 0x3B4][..]),
         3 => select(&[0x20u16, 0x21, 0x40, 0x41, 0x42, 0x43, 0x60, 0x61, 0x64, 0x70, 0xA0, 0xA1][..]),
         2 => 0x3B0..0x3E0u16,
+        4 => select(&[0x22Cu16, 0x22C, 0x22C, 0x224, 0x226, 0x388, 0x38A, 0x0E, 0xDC, 0x83, 0x8B][..]),
+        2 => prop_oneof![0..0x10u16, 0xC0..0xE0u16, 0x220..0x230u16],
         1 => any::<u16>(),
     ];
     let value = prop_oneof![any::<u8>(), select(&[0u8, 1, 0xFF][..])];
@@ -259,13 +286,13 @@ proptest! {
 
     #[test]
     fn no_port_writes_panic_or_hang(writes in prop::collection::vec((port_write(), 0..400u64, any::<u32>()), 1..250)) {
-        let mut machine = Machine::new();
+        let mut machine = Machine::builder().sound(mode13::SoundCard::ALL[writes.len() % 4]).build();
         machine.type_text("keys").unwrap();
         for ((port, value), micros, noise) in writes {
             if noise % 2 == 0 { machine.write_port_word(port, value) } else { machine.write_port(port, value as u8) }
             machine.read_port(port ^ (noise >> 8 & 1) as u16);
             machine.write_bytes(SCREEN + noise % 0x2_0010, &noise.to_le_bytes().repeat(3));
-            machine.step(Time::from_micros(micros)).unwrap();
+            machine.step_observed(Time::from_micros(micros), &mut Vec::<Signal>::new()).unwrap();
         }
         let before = machine.beam().frame;
         machine.step_frames(2).unwrap();

@@ -1,5 +1,8 @@
 //! Running the `mode13` command in a scratch folder.
 
+#[cfg(feature = "sounds")]
+pub mod spectrum;
+
 use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
@@ -26,6 +29,9 @@ impl Scratch {
     pub fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mode13"));
         command.args(words.split_whitespace()).current_dir(self.0.path());
+        // No test may reach the real display or loudspeakers.
+        command.env("PULSE_SERVER", format!("unix:{}", self.path("pulse").display()));
+        command.env("ALSA_CONFIG_PATH", "/dev/null");
         command.env_remove("DISPLAY").env_remove("XDG_DATA_HOME").env("HOME", self.0.path());
         command
     }
