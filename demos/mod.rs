@@ -7,6 +7,9 @@ pub mod mixer;
 
 use mode13::guest::Pc;
 
+/// Takes a file's contents, and says why the demo cannot use them if it cannot.
+pub type FileCheck = fn(&[u8]) -> Result<(), String>;
+
 /// A guest that can be run by name.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -17,8 +20,9 @@ pub struct Demo {
     pub summary: &'static str,
     /// The program.
     pub main: fn(&mut Pc),
-    /// Whether the arguments that [`names_file`] picks are paths on the host.
-    pub takes_files: bool,
+    /// If the arguments that [`names_file`] picks are paths on the host, what to ask about each file
+    /// before the run starts.
+    pub check_file: Option<FileCheck>,
     /// Its source code. A recording notes a hash of this, to tell a changed program from a bad replay.
     pub source: &'static [&'static str],
 }
@@ -29,14 +33,14 @@ pub const ALL: &[Demo] = &[
         name: "guess",
         summary: "Guess the number: an event loop that waits for input",
         main: guess::main,
-        takes_files: false,
+        check_file: None,
         source: &[include_str!("guess.rs")],
     },
     Demo {
         name: "light",
         summary: "A light cycle: a real-time loop. With -- --rival, a duel",
         main: light::main,
-        takes_files: false,
+        check_file: None,
         source: &[
             include_str!("light/mod.rs"),
             include_str!("light/cycle.rs"),
@@ -49,7 +53,7 @@ pub const ALL: &[Demo] = &[
         name: "mixer",
         summary: "Sound Blaster mixing and what it costs. With -- FILE, a WAV, VOC or MP3",
         main: mixer::main,
-        takes_files: true,
+        check_file: Some(mixer::check_file),
         source: &[
             include_str!("mixer/mod.rs"),
             include_str!("mixer/band.rs"),
@@ -63,7 +67,7 @@ pub const ALL: &[Demo] = &[
         name: "menu",
         summary: "The menu that bare `mode13` shows",
         main: menu::main,
-        takes_files: false,
+        check_file: None,
         source: &[include_str!("menu.rs")],
     },
 ];

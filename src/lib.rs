@@ -36,6 +36,7 @@ mod host;
 pub mod kit;
 mod machine;
 mod span;
+mod steps;
 mod time;
 
 pub use files::Disk;

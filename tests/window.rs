@@ -267,3 +267,19 @@ fn a_sound_device_that_is_missing_or_goes_away_costs_one_line() {
         assert_eq!((desk.mode13.status(), desk.scratch.text("stderr").lines().count()), (Some(0), 1));
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and PulseAudio"]
+fn the_sound_comes_back_after_the_program_was_stopped_and_a_stuck_server_holds_nothing_up() {
+    let scratch = Scratch::new();
+    let (server, _recorder) = sound_server(&scratch);
+    let mut desk = Desk::start_in(scratch, "run mixer --scale 1");
+    for (signal, silent) in [("CONT", false), ("STOP", true), ("CONT", false)] {
+        desk.mode13.signal(signal);
+        let is_silent = || heard(&desk.scratch).iter().rev().take(24_000).all(|&level| level == 0.0);
+        eventually("the sound to follow", || (is_silent() == silent).then_some(()));
+    }
+    server.signal("STOP");
+    desk.xdotool("key q");
+    assert_eq!(desk.mode13.status(), Some(0));
+}

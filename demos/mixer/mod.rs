@@ -26,9 +26,7 @@ pub fn main(pc: &mut Pc) {
     let Some(card) = Blaster::detect(pc).filter(|_| fm::detect(pc)) else {
         fail(pc, 1, "There is no Sound Blaster at port 220h")
     };
-    if let Some(file) = &file {
-        options.suit(file);
-    }
+    let file = file.map(|file| options.suit(file, card));
 
     video::set_mode(pc, video::MODE_13H);
     screen::draw_backdrop(pc, card);
@@ -45,7 +43,8 @@ pub fn main(pc: &mut Pc) {
 
     while voice.is_none_or(|voice| pc[audio.mixer].progress(voice).is_some()) {
         video::wait_for_retrace(pc);
-        screen::draw_scope(pc, &audio);
+        // The band leaves room for the FM tune, so it is shown larger.
+        screen::draw_scope(pc, &audio, if voice.is_some() { 1 } else { 2 });
         let interrupts = audio.interrupts(pc);
         if let Some(reading) = meter.measure(pc, interrupts) {
             let rate = f64::from(audio.format(pc).rate);
@@ -76,6 +75,11 @@ fn apply(pc: &mut Pc, options: &Options, audio: &Audio, music: Music) {
     music.set_muted(pc, !options.tune);
     let format = audio.format(pc);
     screen::draw_options(pc, options, format);
+}
+
+/// Says why a file cannot be played, if it cannot.
+pub fn check_file(contents: &[u8]) -> Result<(), String> {
+    Sound::decode(contents.into()).map(drop).map_err(|error| error.to_string())
 }
 
 fn load_file(pc: &mut Pc, name: &str) -> Result<Sound, Box<dyn std::error::Error>> {

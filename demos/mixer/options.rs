@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use mode13::kit::sound::{Method, Mixer, Settings, Sound};
+use mode13::kit::sound::{Blaster, Method, Mixer, Settings, Sound};
 
 pub const USAGE: &str = "mixer [FILE] [--method block|timer] [--rate 4000..44100] [--block 8..4096] \
                          [--voices 1..32] [--fades on|off] [--tune on|off] [--loop on|off]";
@@ -71,8 +71,14 @@ impl Options {
         Some(())
     }
 
-    pub fn suit(&mut self, file: &Sound) {
-        self.rate.get_or_insert(file.rate() as usize);
+    /// Unless a rate was asked for, plays a file as near to its own as the card can, and cleanly.
+    pub fn suit(&mut self, file: Sound, card: Blaster) -> Sound {
+        if self.rate.is_some() {
+            return file;
+        }
+        let rate = card.format_near(file.rate()).rate;
+        self.rate = Some(file.rate() as usize);
+        file.resampled(rate)
     }
 
     pub fn settings(&self) -> Settings {

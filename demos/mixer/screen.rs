@@ -40,7 +40,7 @@ pub fn draw_backdrop(pc: &mut Pc, card: Blaster) {
 }
 
 /// Left above and right below, from a rising zero so that a steady note stands still.
-pub fn draw_scope(pc: &mut Pc, audio: &Audio) {
+pub fn draw_scope(pc: &mut Pc, audio: &Audio, zoom: i32) {
     const LANE: i32 = SCOPE_HEIGHT / 2;
     let (recent, width) = (audio.recent(pc), WIDTH as usize);
     let stereo = audio.format(pc).stereo;
@@ -53,8 +53,9 @@ pub fn draw_scope(pc: &mut Pc, audio: &Audio) {
     for (side, color) in [GREEN, CYAN].into_iter().enumerate() {
         let middle = side as i32 * LANE + LANE / 2;
         pixels[middle as usize * width..][..width].fill(DIM);
-        let y_of =
-            |at: usize| (middle - (level(at, side) * LANE / 24_000).clamp(1 - LANE / 2, LANE / 2)) as usize;
+        let y_of = |at: usize| {
+            (middle - (level(at, side) * zoom * LANE / 65_536).clamp(1 - LANE / 2, LANE / 2)) as usize
+        };
         let mut before = y_of(start);
         for x in 0..width {
             let y = y_of(start + x);
@@ -91,7 +92,7 @@ pub fn draw_options(pc: &mut Pc, options: &Options, format: Format) {
         format!("{} samples{}", options.block, if by_block { "" } else { " (not in use)" }),
         options.voices.to_string(),
         switch(options.fades),
-        switch(options.tune) + ", FM from the timer",
+        switch(options.tune) + if options.tune { ", FM from the timer" } else { "" },
     ];
     for (row, value) in (FIRST_OPTION_ROW..).zip(values) {
         console::put(pc, 9, row, WHITE, &format!("{value:<30}"));

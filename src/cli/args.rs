@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::error::{ContextKind, ContextValue};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand, value_parser};
 use jiff::civil::{Date, DateTime, Time};
 use mode13::capture::{Camera, PictureKind};
@@ -121,6 +121,14 @@ impl Cli {
                 && mode13::demos::find(word).is_some()
             {
                 return Failure::wrong_call(format!("{word} is a demo: use `mode13 run {word}`"));
+            }
+            if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidArg)
+                && error.kind() == ErrorKind::UnknownArgument
+                && !word.starts_with('-')
+            {
+                return Failure::wrong_call(format!(
+                    "unexpected argument {word:?}; a guest's own arguments go after --"
+                ));
             }
             let text = error.to_string();
             let cause =

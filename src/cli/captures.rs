@@ -27,11 +27,11 @@ impl Captures {
             screenshot: args
                 .screenshot
                 .as_deref()
-                .map(open_screenshot)
+                .map(|path| open_ending_in("png", path))
                 .transpose()?
                 .map(|output| (output, camera())),
             video: args.video.as_ref().map(|path| Video::create(path, camera())).transpose()?,
-            wav_file: args.wav.as_ref().map(Output::create).transpose()?,
+            wav_file: args.wav.as_deref().map(|path| open_ending_in("wav", path)).transpose()?,
             wav: None,
             recorder: args.record.as_ref().map(|path| Recorder::create(path, setup)).transpose()?,
         };
@@ -61,12 +61,11 @@ impl Captures {
     }
 }
 
-fn open_screenshot(path: &Path) -> io::Result<Output> {
+fn open_ending_in(wanted: &str, path: &Path) -> io::Result<Output> {
     match path.extension() {
-        Some(ending) if !ending.eq_ignore_ascii_case("png") => Err(io::Error::other(format!(
-            "cannot write {}: a screenshot's name ends in .png",
-            path.display()
-        ))),
+        Some(ending) if !ending.eq_ignore_ascii_case(wanted) => {
+            Err(io::Error::other(format!("cannot write {}: the name must end in .{wanted}", path.display())))
+        }
         _ => Output::create(path),
     }
 }

@@ -84,10 +84,12 @@ fn setup(args: &Run, demo: &Demo, recorded: Option<&Setup>) -> Result<Setup, Fai
     setup.program_hash = Some(xxh3_64(demo.source.concat().as_bytes()));
     if !args.args.is_empty() {
         setup.args.clone_from(&args.args);
-        for place in
-            (0..args.args.len()).filter(|&place| demo.takes_files && demos::names_file(&args.args, place))
-        {
-            setup.args[place] = lend(&args.args[place], &mut setup.files).map_err(Failure::wrong_call)?;
+        let files = (0..args.args.len()).filter(|&place| demos::names_file(&args.args, place));
+        for (place, check) in files.filter_map(|place| Some((place, demo.check_file?))) {
+            let path = &args.args[place];
+            setup.args[place] = lend(path, &mut setup.files).map_err(Failure::wrong_call)?;
+            check(&setup.files[&setup.args[place]])
+                .map_err(|cause| Failure::wrong_call(format!("cannot use {path}: {cause}")))?;
         }
     }
     setup.profile = args.machine.unwrap_or(setup.profile);

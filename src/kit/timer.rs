@@ -51,10 +51,13 @@ struct State {
     shortfall: u32,
     /// The 8254's clocks since the BIOS was last called.
     bios_clocks: u32,
-    clients: Vec<Option<Client>>,
+    named: usize,
+    /// Oldest first.
+    clients: Vec<Client>,
 }
 
 struct Client {
+    name: Routine,
     rate: u32,
     /// Grows by `rate` on each interrupt, and is due when it reaches the timer's rate.
     credit: u32,
@@ -73,19 +76,28 @@ impl Timer {
     /// Calls `routine` this many times a second, from 1 to 100,000. The timer runs at the fastest
     /// routine's rate. Routines run with interrupts on, and one that is still running misses its turn.
     pub fn every(self, pc: &mut Pc, rate: u32, routine: impl Fn(&mut Pc) + 'static) -> Routine {
-        let clients = &mut pc[self.state].clients;
-        let slot = clients.iter().position(Option::is_none).unwrap_or(clients.len());
-        clients.resize_with(clients.len().max(slot + 1), || None);
-        clients[slot] =
-            Some(Client { rate: rate.clamp(1, FASTEST), credit: 0, busy: false, routine: Rc::new(routine) });
+        pc[self.state].named += 1;
+        let (name, clients) = (Routine(pc[self.state].named), &mut pc[self.state].clients);
+        clients.push(Client {
+            name,
+            rate: rate.clamp(1, FASTEST),
+            credit: 0,
+            busy: false,
+            routine: Rc::new(routine),
+        });
         self.reprogram(pc);
-        Routine(slot)
+        name
     }
 
     /// Stops calling a routine.
     pub fn cancel(self, pc: &mut Pc, routine: Routine) {
-        pc[self.state].clients[routine.0] = None;
+        pc[self.state].clients.retain(|client| client.name != routine);
         self.reprogram(pc);
+    }
+
+    /// Whether a routine has been neither cancelled nor removed with the timer.
+    pub fn is_calling(self, pc: &Pc, routine: Routine) -> bool {
+        pc[self.state].clients.iter().any(|client| client.name == routine)
     }
 
     /// Gives IRQ 0 back to the BIOS, at the BIOS's rate.
@@ -96,13 +108,13 @@ impl Timer {
     }
 
     fn reprogram(self, pc: &mut Pc) {
-        let rate = pc[self.state].clients.iter().flatten().map(|client| client.rate.max(SLOWEST)).max();
+        let rate = pc[self.state].clients.iter().map(|client| client.rate.max(SLOWEST)).max();
         if rate == pc[self.state].rate {
             return;
         }
         pc.without_interrupts(|pc| {
             let state = &mut pc[self.state];
-            state.clients.iter_mut().flatten().for_each(|client| client.credit = 0);
+            state.clients.iter_mut().for_each(|client| client.credit = 0);
             let count = rate.map_or(CLOCKS_PER_TICK, |rate| PIT_HZ / rate);
             (state.rate, state.count, state.shortfall) = (rate, count, 0);
             pc.write_port(port::PIT_CONTROL, if rate.is_some() { RATE_GENERATOR } else { SQUARE_WAVE });
@@ -130,15 +142,21 @@ impl Timer {
             false => pc.write_port(port::PIC1_COMMAND, port::END_OF_INTERRUPT),
         }
 
-        for slot in 0..pc[self.state].clients.len() {
-            let Some(client) = &mut pc[self.state].clients[slot] else { continue };
+        // A routine may add or cancel others, so each is looked up afresh.
+        let mut last = 0;
+        while let Some(client) = pc[self.state].clients.iter_mut().find(|client| client.name.0 > last) {
+            last = client.name.0;
             client.credit += client.rate;
             let is_due = client.credit >= rate;
             client.credit %= rate;
             if is_due && !std::mem::replace(&mut client.busy, true) {
                 let routine = client.routine.clone();
                 pc.with_interrupts(|pc| routine(pc));
-                pc[self.state].clients[slot].iter_mut().for_each(|client| client.busy = false);
+                pc[self.state]
+                    .clients
+                    .iter_mut()
+                    .filter(|client| client.name.0 == last)
+                    .for_each(|client| client.busy = false);
             }
         }
     }

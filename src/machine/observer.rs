@@ -16,6 +16,9 @@ pub struct Interest {
     pub traffic: bool,
     /// Every sample and every other change on the way to the loudspeakers.
     pub sound: bool,
+    /// It has heard none of the run yet, so the sound is to begin with how things stand, even if
+    /// someone else was listening to the last step.
+    pub sound_from_scratch: bool,
 }
 
 /// Gets a run's events, frames and sound in the order in which they happened. Watching never changes the run.
@@ -85,7 +88,7 @@ impl Observer for Vec<Frame> {
 
 impl Observer for Vec<Signal> {
     fn interest(&self) -> Interest {
-        Interest { sound: true, ..Interest::default() }
+        Interest { sound: true, sound_from_scratch: self.is_empty(), ..Interest::default() }
     }
 
     fn sound(&mut self, signals: &[Signal], _until: Time) -> io::Result<()> {
@@ -101,6 +104,7 @@ impl Observer for Vec<&mut dyn Observer> {
             frames: all.frames || one.frames,
             traffic: all.traffic || one.traffic,
             sound: all.sound || one.sound,
+            sound_from_scratch: all.sound_from_scratch || one.sound_from_scratch,
         })
     }
 

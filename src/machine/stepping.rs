@@ -151,7 +151,7 @@ impl Machine {
     ) -> Result<(), Error> {
         let interest = observer.interest();
         self.bus_mut().log_traffic = interest.traffic;
-        self.bus_mut().set_listening(interest.sound);
+        self.bus_mut().set_listening(interest.sound, interest.sound_from_scratch);
         self.bus_mut().run_due_events();
         self.deliver_events(observer)?;
         while !self.has_reached(goal) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-use mode13::capture::Synthesizer;
+use mode13::capture::{Synthesizer, Wav};
 use mode13::guest::{Pc, port};
 use mode13::kit::sound::fm::{self, Instrument, Operator};
 use mode13::kit::sound::{Sound, speaker};
@@ -43,6 +43,7 @@ fn a_tone_keeps_its_pitch_and_resampling_adds_nothing_above_minus_60_db() {
         (22_050, 1000.0),
         (44_100, 1000.0),
         (44_100, 15_013.0),
+        (48_000, 10_000.0),
     ] {
         sine_file(&scratch.path("in.wav"), rate, hertz, 1);
         scratch.run("run mixer --headless --wav out.wav -- in.wav").success();
@@ -131,22 +132,19 @@ fn the_limiter_holds_everything_at_once_below_full_scale() {
 
 #[test]
 fn the_samples_do_not_depend_on_the_size_of_the_steps() {
+    let scratch = Scratch::new();
     let [whole, pieces] = [1_000_000, 617].map(|micros| {
-        let (mut machine, mut synthesizer, mut samples) =
-            (Machine::with_guest(demos::mixer::main), Synthesizer::new(44_100), Vec::new());
+        let (mut machine, mut wav) =
+            (Machine::with_guest(demos::mixer::main), Wav::create(scratch.path("a.wav")).unwrap());
         while machine.time() < Time::from_secs(1) {
-            let mut signals: Vec<Signal> = Vec::new();
             machine
-                .step_observed(
-                    Time::from_micros(micros).min(Time::from_secs(1) - machine.time()),
-                    &mut signals,
-                )
+                .step_observed(Time::from_micros(micros).min(Time::from_secs(1) - machine.time()), &mut wav)
                 .unwrap();
-            synthesizer.render(&signals, machine.time(), &mut samples);
         }
-        samples
+        wav.finish().unwrap();
+        hound::WavReader::open(scratch.path("a.wav")).unwrap().into_samples().flatten().collect::<Vec<i16>>()
     });
-    assert!(whole == pieces && whole.len() == 44_100 && whole.iter().any(|frame| frame[0] > 0.2));
+    assert!(whole == pieces && whole.len() == 96_000 && whole.iter().any(|&sample| sample > 6000));
 }
 
 #[test]
@@ -172,10 +170,11 @@ fn a_file_that_cannot_be_played_gets_a_message_that_names_the_cause() {
         (&whole[..5000], "cut off"),
         (&whole[..30], "cut off"),
         (&gsm, "not supported"),
+        (&[&whole[..22], &[0xFF; 2], &whole[24..]].concat(), "65535 channels"),
         (b"text", "not a WAV"),
     ] {
         fs::write(scratch.path("bad.wav"), bytes).unwrap();
-        assert_fails(scratch.run("run mixer --headless -- bad.wav"), 2, &["BAD.WAV", cause]);
+        assert_fails(scratch.run("run mixer --headless --wav whole.wav -- bad.wav"), 2, &["bad.wav", cause]);
     }
     assert_fails(scratch.run("run mixer --headless -- nowhere/a.mp3"), 2, &["nowhere/a.mp3"]);
     assert_fails(scratch.run("run mixer --headless --wav whole.wav -- whole.wav"), 2, &["--wav", "argument"]);
@@ -234,4 +233,55 @@ fn real_files_decode_to_their_known_samples() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_tom_tom_rings_on_by_itself() {
+    let [left, _] = sound_of(|pc| {
+        fm::set_instrument(pc, 8, &Instrument { modulator: SINE, ..Instrument::default() });
+        [(0xA8, 0x44), (0xB8, 0x12), (0xBD, 0x24)]
+            .into_iter()
+            .for_each(|(register, value)| fm::write(pc, register, value));
+    });
+    assert!(amplitude(&left, 48_000.0, 440.0) > 0.1);
+}
+
+#[test]
+fn a_listener_who_takes_over_from_another_hears_the_note_that_is_held() {
+    let mut machine = Machine::with_guest(|pc| {
+        fm::set_instrument(pc, 0, &FLUTE);
+        fm::set_note(pc, 0, 69, true);
+        pc.wait_until(|_| false);
+    });
+    for _ in 0..2 {
+        let (mut signals, mut samples) = (Vec::<Signal>::new(), Vec::new());
+        machine.step_observed(Time::from_millis(100), &mut signals).unwrap();
+        Synthesizer::new(48_000).render(&signals, machine.time(), &mut samples);
+        assert!(samples.len() == 4800 && samples[4000..].iter().any(|frame| frame[0] > 0.1));
+    }
+}
+
+#[test]
+fn a_file_plays_to_its_end_even_with_large_blocks_and_no_fades() {
+    let scratch = Scratch::new();
+    sine_file(&scratch.path("in.wav"), 8000, 1000.0, 1);
+    scratch.run("run mixer --headless --wav out.wav -- in.wav --block 4096 --fades off").success();
+    let loud = hound::WavReader::open(scratch.path("out.wav"))
+        .unwrap()
+        .into_samples::<i16>()
+        .flatten()
+        .filter(|level| level.abs() > 6000);
+    // A sine is above half its peak for two thirds of the time.
+    assert!((60_000..68_000).contains(&loud.count()));
+}
+
+#[test]
+fn a_wav_that_was_written_to_a_pipe_is_whole() {
+    let scratch = Scratch::new();
+    sine_file(&scratch.path("a.wav"), 8000, 500.0, 1);
+    let mut file = fs::read(scratch.path("a.wav")).unwrap();
+    for (place, length) in [(4, 0x7FFF_F024u32), (40, 0x7FFF_F000)] {
+        file[place..][..4].copy_from_slice(&length.to_le_bytes());
+    }
+    assert_eq!(Sound::decode(file).unwrap().frames(), 8000);
 }

@@ -67,7 +67,9 @@ impl Rig {
     }
 
     fn listen(&mut self, micros: u64) -> Heard {
-        let (mut signals, mut events) = (Vec::<Signal>::new(), Vec::<Event>::new());
+        // A list that is not empty is a listener who has been there all along.
+        let earlier = Signal { time: Time::ZERO, kind: SignalKind::Speaker(false) };
+        let (mut signals, mut events) = (vec![earlier], Vec::<Event>::new());
         self.0
             .step_observed(
                 Time::from_micros(micros),
@@ -326,4 +328,16 @@ fn the_speaker_follows_counter_2_through_a_pulse_of_any_width() {
         edges,
         [(17, true), (100, false), (150, true)].map(|(time, out)| (time, SignalKind::Speaker(out)))
     );
+}
+
+#[test]
+fn a_new_block_size_counts_from_the_next_block() {
+    let mut rig = Rig::new(SoundCard::Sb2);
+    assert_eq!(rig.dma(AUTO, 0, 8).dsp(&[0x48, 1, 0, 0x1C, 0x48, 7, 0]).listen(300).irqs, [250]);
+    assert_eq!(rig.acknowledge().listen(1000).irqs, [1250]);
+}
+
+#[test]
+fn the_argument_of_a_missing_command_is_not_taken_for_a_command() {
+    assert_eq!(Rig::new(SoundCard::SbPro).dsp(&[0x38, 0x90, 0xE2, 0x40, 0xE1]).replies(), [3, 2]);
 }

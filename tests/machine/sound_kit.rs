@@ -243,3 +243,25 @@ fn voc_blocks_of_every_kind_decode() {
         Err(SoundError::TooLong)
     );
 }
+
+#[test]
+fn a_quiet_voice_takes_as_long_to_fade_as_a_loud_one() {
+    for volume in [1.0, 0.1] {
+        let mut mixer = Mixer::new(1);
+        mixer.play(&steady(1000), Play { volume, ..Play::default() });
+        assert_near(mixed(&mut mixer, 20)[19][0].into(), 5000.0 * f64::from(volume), 1.0);
+    }
+}
+
+#[test]
+fn things_can_be_stopped_in_any_order() {
+    let mut machine = Machine::with_guest(|pc| {
+        let (card, timer) = (Blaster::detect(pc).unwrap(), Timer::install(pc));
+        let audio = Audio::start(pc, card, timer, Settings { method: Method::Timer, ..Settings::default() });
+        let routine = timer.every(pc, 100, move |pc| timer.remove(pc));
+        pc.wait_until(|pc| !timer.is_calling(pc, routine));
+        timer.cancel(pc, routine);
+        audio.stop(pc);
+    });
+    assert_eq!(machine.step_until_exit(Time::from_secs(1)).unwrap(), 0);
+}

@@ -115,12 +115,12 @@ impl Bus {
         self.pit.out(self.now, SPEAKER_COUNTER) && bit(self.system_control, 1)
     }
 
-    pub fn set_listening(&mut self, listening: bool) {
-        if listening == self.signals.listening {
+    pub fn set_listening(&mut self, listening: bool, from_scratch: bool) {
+        if listening == self.signals.listening && !from_scratch {
             return;
         }
         self.catch_up_card();
-        self.signals.gathered.clear();
+        self.signals.gathered.retain(|_| listening);
         self.signals.listening = listening;
         self.blaster.describe(self.now, &mut self.signals);
         self.opl.describe(self.now, &mut self.signals);

@@ -72,6 +72,9 @@ fn argument_count(command: u8) -> usize {
         OUTPUT | INPUT | OUTPUT_RATE | INPUT_RATE | BLOCK_SIZE | SILENCE => 2,
         OUTPUT_ADPCM_2_AUTO | OUTPUT_ADPCM_3_AUTO | OUTPUT_ADPCM_4_AUTO => 0,
         FIRST_GENERAL..=LAST_GENERAL => 3,
+        // Not modelled, but their arguments must not be taken for commands: MIDI, DMA identification and the 16's ASP.
+        0x38 | 0xE2 | 0x04 | 0x08 | 0x0F | 0xF9 => 1,
+        0x05 | 0x0E => 2,
         _ if adpcm_packing(command).is_some() => 2,
         _ => 0,
     }
@@ -145,7 +148,10 @@ impl SoundBlaster {
             [OUTPUT_RATE | INPUT_RATE, high, low] => {
                 self.set_rate(now, Rate::Hertz(u16::from_be_bytes([high, low])))
             }
-            [BLOCK_SIZE, low, high] => self.dsp.block_size = length(low, high),
+            [BLOCK_SIZE, low, high] => {
+                self.dsp.block_size = length(low, high);
+                self.dsp.transfer.iter_mut().for_each(|transfer| transfer.block = self.dsp.block_size);
+            }
             [code @ (PAUSE | PAUSE_16 | RESUME | RESUME_16)] => {
                 let pausing = matches!(code, PAUSE | PAUSE_16);
                 if let Some(transfer) =

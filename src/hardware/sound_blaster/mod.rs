@@ -228,7 +228,13 @@ impl SoundBlaster {
                 signals.emit(now, self.mixer.volumes());
             }
             port::SB_RESET if bit(value, 0) => {
-                self.dsp = Dsp::new(Some(Time::NEVER));
+                // A reset is the way out of high-speed mode, and then it keeps the settings.
+                let (was_busy, old) =
+                    (self.is_busy(), std::mem::replace(&mut self.dsp, Dsp::new(Some(Time::NEVER))));
+                if was_busy {
+                    (self.dsp.rate, self.dsp.block_size, self.dsp.speaker_on) =
+                        (old.rate, old.block_size, old.speaker_on);
+                }
                 self.set_dac(now, [0; 2], None, signals);
             }
             port::SB_RESET => self.dsp.waking = self.dsp.waking.map(|waking| waking.min(now + RESET_TIME)),

@@ -52,7 +52,7 @@ pub struct Transfer {
     origin: Time,
     ticks: u64,
     /// Bytes or words in a block, and still to be fetched in this one.
-    block: u32,
+    pub block: u32,
     left: u32,
     /// The ADPCM byte in hand, and how many of its samples are still to be played.
     packed: (u8, u8),

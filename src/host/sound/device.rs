@@ -1,6 +1,7 @@
 //! The host's sound device, through cpal.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
@@ -21,7 +22,9 @@ pub struct Reports {
 }
 
 pub struct Device {
-    _stream: cpal::Stream,
+    /// The stream ends when this is dropped.
+    _keep_open: Sender<()>,
+    pub filler: Filler,
     pub rate: u32,
     pub reports: Arc<Reports>,
 }
@@ -47,7 +50,23 @@ pub fn describe() -> String {
 }
 
 impl Device {
-    pub fn open() -> Result<(Device, Filler), cpal::Error> {
+    /// Opens and later closes the device on a thread of its own, since a sound server may never answer.
+    pub fn open() -> Receiver<Result<Device, String>> {
+        let (opened, opening) = mpsc::channel();
+        std::thread::spawn(move || {
+            let (keep_open, closed) = mpsc::channel();
+            match Device::start(keep_open) {
+                Ok((device, _stream)) => {
+                    _ = opened.send(Ok(device));
+                    _ = closed.recv();
+                }
+                Err(error) => _ = opened.send(Err(error.to_string())),
+            }
+        });
+        opening
+    }
+
+    fn start(keep_open: Sender<()>) -> Result<(Device, cpal::Stream), cpal::Error> {
         quietly(|| {
             let (device, supported) = default_output()?;
             let rate = supported.sample_rate();
@@ -68,7 +87,7 @@ impl Device {
             };
             let stream = build(&device, config, drain, reports.clone())?;
             stream.play()?;
-            Ok((Device { _stream: stream, rate, reports }, filler))
+            Ok((Device { _keep_open: keep_open, filler, rate, reports }, stream))
         })
     }
 }

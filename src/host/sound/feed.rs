@@ -40,6 +40,7 @@ pub fn ring(rate: u32) -> (Filler, Drain) {
         request: 0.0,
         flowing: false,
         gain: 0.0,
+        volume: 0.0,
         last: [0.0; 2],
     };
     (Filler { producer, gauges, rate: rate.into(), surplus: 0.0 }, drain)
@@ -82,7 +83,9 @@ pub struct Drain {
     /// The most frames that the device has lately asked for at once.
     request: f32,
     flowing: bool,
+    /// From 0 to 1 as the sound fades in.
     gain: f32,
+    volume: f32,
     last: [f32; 2],
 }
 
@@ -112,8 +115,10 @@ impl Drain {
                     None => {}
                 }
             }
-            self.gain = if self.flowing { wanted } else { 0.0 }.clamp(self.gain - glide, self.gain + glide);
-            self.last.map(|side| side * self.gain)
+            self.gain = (self.gain + if self.flowing { glide } else { -glide }).clamp(0.0, 1.0);
+            self.volume += (wanted - self.volume) * 2.0 * glide;
+            self.volume = if (wanted - self.volume).abs() < 1e-5 { wanted } else { self.volume };
+            self.last.map(|side| side * self.gain * self.volume)
         })
     }
 }

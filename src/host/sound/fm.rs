@@ -15,19 +15,24 @@ pub struct Fm {
     pairs: u8,
     /// The number of the next sample, while the chip is making any.
     next: Option<u64>,
+    /// Whether it has made a sound since it was last asked.
+    heard: bool,
 }
 
 impl Fm {
     pub fn new() -> Fm {
-        Fm { chip: oplon::Opl3::new(RATE), pairs: 0, next: None }
+        Fm { chip: oplon::Opl3::new(RATE), pairs: 0, next: None, heard: false }
     }
 
     pub fn write(&mut self, time: Time, register: u16, value: u8) {
         self.next.get_or_insert(CLOCK.count_at(time) + 1);
+        self.heard = true;
         if register == FOUR_OPERATOR_PAIRS {
             self.pairs = value;
         }
         let [bank, register] = register.to_be_bytes();
+        // Outside OPL3 mode a channel goes to both sides, whatever its bits say.
+        let value = if register & 0xF0 == 0xC0 && !self.chip.opl3_enabled() { value | 0x30 } else { value };
         // The first channel of a pair has the pitch and the key of both, which oplon leaves to its user.
         let channel = register & 15;
         let joined = self.chip.opl3_enabled() && self.pairs >> (3 * bank + channel % 3) & 1 != 0;
@@ -50,8 +55,10 @@ impl Fm {
     pub fn sample(&mut self, until: Time) -> Option<(Time, [f32; 2])> {
         let number = self.next?;
         let time = Some(CLOCK.time_of(number)).filter(|&time| time <= until)?;
-        let dozes = number % DOZE == 0 && !self.chip.any_active();
-        let (left, right) = if dozes { (0, 0) } else { self.chip.render_frame() };
+        let (left, right) = self.chip.render_frame();
+        // oplon does not count the hi-hat and the tom-tom as active, so the chip must be heard to be silent too.
+        self.heard |= (left, right) != (0, 0);
+        let dozes = number % DOZE == 0 && !std::mem::take(&mut self.heard) && !self.chip.any_active();
         self.next = (!dozes).then_some(number + 1);
         Some((time, [left as f32, right as f32]))
     }

@@ -4,9 +4,7 @@ use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::device::Device;
-pub use super::device::describe;
-use super::feed::Filler;
+pub use super::device::{Device, describe};
 use super::synthesizer::Synthesizer;
 use crate::{Interest, Observer, Signal, Time};
 
@@ -15,25 +13,23 @@ const LAST_FADE: Duration = Duration::from_millis(50);
 
 pub struct Loudspeaker {
     device: Device,
-    filler: Filler,
     synthesizer: Synthesizer,
     samples: Vec<[f32; 2]>,
 }
 
 impl Loudspeaker {
-    pub fn open() -> Result<Loudspeaker, String> {
-        let (device, filler) = Device::open().map_err(|error| error.to_string())?;
-        Ok(Loudspeaker { synthesizer: Synthesizer::new(device.rate), device, filler, samples: Vec::new() })
+    pub fn new(device: Device) -> Loudspeaker {
+        Loudspeaker { synthesizer: Synthesizer::new(device.rate), device, samples: Vec::new() }
     }
 
     /// From 0 to 100. The square makes the steps sound about even.
     pub fn set_volume(&self, volume: u8) {
-        self.filler.set_gain((f32::from(volume.min(100)) / 100.0).powi(2));
+        self.device.filler.set_gain((f32::from(volume.min(100)) / 100.0).powi(2));
     }
 
     /// Sound is played only while the machine keeps real time.
     pub fn set_running(&self, running: bool) {
-        self.filler.gauges.running.store(running, Relaxed);
+        self.device.filler.gauges.running.store(running, Relaxed);
     }
 
     /// Why the device has stopped, if it has.
@@ -42,26 +38,26 @@ impl Loudspeaker {
     }
 
     pub fn underruns(&self) -> u32 {
-        self.filler.gauges.underruns.load(Relaxed)
+        self.device.filler.gauges.underruns.load(Relaxed)
     }
 
     /// From a sample's being made to its being heard.
     pub fn latency(&self) -> Duration {
         let device = Duration::from_micros(self.device.reports.delay_micros.load(Relaxed).into());
-        device + Duration::from_secs_f64(self.filler.delay().max(0.0))
+        device + Duration::from_secs_f64(self.device.filler.delay().max(0.0))
     }
 }
 
 impl Observer for Loudspeaker {
     fn interest(&self) -> Interest {
-        Interest { sound: true, ..Interest::default() }
+        Interest { sound: true, sound_from_scratch: !self.synthesizer.has_begun(), ..Interest::default() }
     }
 
     fn sound(&mut self, signals: &[Signal], until: Time) -> io::Result<()> {
         self.samples.clear();
         self.synthesizer.render(signals, until, &mut self.samples);
-        if self.filler.gauges.running.load(Relaxed) {
-            self.synthesizer.set_stretch(until, self.filler.push(&self.samples));
+        if self.device.filler.gauges.running.load(Relaxed) {
+            self.synthesizer.set_stretch(until, self.device.filler.push(&self.samples));
         }
         Ok(())
     }

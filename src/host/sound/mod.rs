@@ -7,6 +7,5 @@ mod feed;
 mod fm;
 #[cfg(feature = "audio")]
 pub mod loudspeaker;
-mod steps;
 pub mod synthesizer;
 pub mod wav;

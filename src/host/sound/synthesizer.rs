@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::rc::Rc;
 
 use super::fm::{self, Fm};
-use super::steps::{Kernel, Steps};
+use crate::steps::{Kernel, Steps};
 use crate::{Signal, SignalKind, Time};
 
 /// What full scale on each source comes to. The DAC alone never reaches the limiter.
@@ -95,6 +95,10 @@ impl Synthesizer {
             sums: [0.0; 2],
             limiter: 1.0,
         }
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        self.origin.is_some()
     }
 
     /// From `now` on, makes this many times as many samples in each virtual second.

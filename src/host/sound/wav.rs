@@ -1,6 +1,6 @@
 //! The sound of a run as a WAV file.
 
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Seek};
 use std::path::Path;
 
 use super::synthesizer::Synthesizer;
@@ -38,7 +38,9 @@ impl Wav {
     }
 
     /// Writes to a file that has been opened already.
-    pub fn new(output: Output) -> io::Result<Wav> {
+    pub fn new(mut output: Output) -> io::Result<Wav> {
+        // The header is written again at the end, which a pipe would refuse only then.
+        output.rewind()?;
         let writer =
             hound::WavWriter::new(BufWriter::with_capacity(1 << 16, output), SPEC).map_err(wav_error)?;
         Ok(Wav { writer, synthesizer: Synthesizer::new(SPEC.sample_rate), samples: Vec::new() })
@@ -52,7 +54,7 @@ impl Wav {
 
 impl Observer for Wav {
     fn interest(&self) -> Interest {
-        Interest { sound: true, ..Interest::default() }
+        Interest { sound: true, sound_from_scratch: !self.synthesizer.has_begun(), ..Interest::default() }
     }
 
     fn sound(&mut self, signals: &[Signal], until: Time) -> io::Result<()> {

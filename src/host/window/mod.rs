@@ -11,6 +11,7 @@ mod hands;
 mod keymap;
 mod overlay;
 mod pace;
+#[cfg_attr(not(feature = "audio"), path = "no_speakers.rs")]
 mod speakers;
 mod status;
 

@@ -1,18 +1,24 @@
 //! The window's sound: its volume, and carrying on without it.
 
-use crate::Observer;
-#[cfg(feature = "audio")]
-use crate::host::sound::loudspeaker::{self, Loudspeaker};
+use std::sync::mpsc::{Receiver, TryRecvError};
+use std::time::{Duration, Instant};
 
+use crate::Observer;
+use crate::host::sound::loudspeaker::{self, Device, Loudspeaker};
+
+/// How long the run waits for a device at its start, and between tries to get a lost one back.
+const PATIENCE: Duration = Duration::from_secs(2);
 const VOLUME_STEP: u8 = 10;
 
 pub struct Speakers {
-    #[cfg(feature = "audio")]
     device: Option<Loudspeaker>,
+    /// A try to get a lost device back, and when it began.
+    reopening: Option<(Receiver<Result<Device, String>>, Instant)>,
     volume: u8,
     muted: bool,
-    #[cfg(feature = "audio")]
     report: fn(&str),
+    /// Why the device went, until that has been said.
+    loss: Option<String>,
 }
 
 impl Speakers {
@@ -33,22 +39,46 @@ impl Speakers {
         (self.volume, self.muted) = (volume.min(100), muted);
         if muted { "muted".into() } else { format!("volume {}", self.volume) }
     }
-}
 
-#[cfg(feature = "audio")]
-impl Speakers {
     pub fn open(volume: u8, report: fn(&str)) -> Speakers {
-        let device =
-            Loudspeaker::open().inspect_err(|cause| report(&format!("running without sound: {cause}")));
-        Speakers { device: device.ok(), volume, muted: false, report }
+        let device = Device::open()
+            .recv_timeout(PATIENCE)
+            .unwrap_or_else(|_| Err("the device does not answer".into()));
+        let device = device.inspect_err(|cause| report(&format!("running without sound: {cause}")));
+        Speakers {
+            device: device.ok().map(Loudspeaker::new),
+            reopening: None,
+            volume,
+            muted: false,
+            report,
+            loss: None,
+        }
+    }
+
+    /// A stream also breaks when the program is stopped and continued, so only a second failure is news.
+    fn reconnect(&mut self) {
+        if let Some(cause) = self.device.as_ref().and_then(Loudspeaker::lost) {
+            (self.device, self.loss, self.reopening) =
+                (None, Some(cause), Some((Device::open(), Instant::now())));
+        }
+        let Some((opening, since)) = &mut self.reopening else { return };
+        match opening.try_recv() {
+            Ok(Ok(device)) => {
+                (self.device, self.loss, self.reopening) = (Some(Loudspeaker::new(device)), None, None)
+            }
+            Ok(Err(_)) => self.loss.take().iter().for_each(|cause| {
+                (self.report)(&format!("the sound device has gone, so the run goes on without it: {cause}"));
+            }),
+            Err(TryRecvError::Disconnected) if since.elapsed() > PATIENCE => {
+                (*opening, *since) = (Device::open(), Instant::now())
+            }
+            Err(_) => {}
+        }
     }
 
     /// Who should hear the next step, which is in real time or not.
     pub fn listener(&mut self, real_time: bool) -> Option<&mut dyn Observer> {
-        if let Some(cause) = self.device.as_ref().and_then(Loudspeaker::lost) {
-            (self.report)(&format!("the sound device has gone, so the run goes on without it: {cause}"));
-            self.device = None;
-        }
+        self.reconnect();
         let device = self.device.as_mut()?;
         device.set_volume(if self.muted { 0 } else { self.volume });
         device.set_running(real_time);
@@ -60,7 +90,8 @@ impl Speakers {
         let Some(device) = &self.device else { return "no sound".into() };
         let underruns =
             Some(device.underruns()).filter(|&count| count > 0).map(|count| format!(", underruns: {count}"));
-        format!("sound {} ms late{}", device.latency().as_millis(), underruns.unwrap_or_default())
+        let muted = if self.muted { " (muted)" } else { "" };
+        format!("sound latency {} ms{}{muted}", device.latency().as_millis(), underruns.unwrap_or_default())
     }
 
     pub fn close(&mut self) {
@@ -71,26 +102,5 @@ impl Speakers {
 
     pub fn describe() -> String {
         loudspeaker::describe()
-    }
-}
-
-#[cfg(not(feature = "audio"))]
-impl Speakers {
-    pub fn open(volume: u8, _report: fn(&str)) -> Speakers {
-        Speakers { volume, muted: false }
-    }
-
-    pub fn listener(&mut self, _real_time: bool) -> Option<&mut dyn Observer> {
-        None
-    }
-
-    pub fn status(&self) -> String {
-        "no sound".into()
-    }
-
-    pub fn close(&mut self) {}
-
-    pub fn describe() -> String {
-        "none (this build has no audio)".into()
     }
 }

@@ -130,7 +130,7 @@ impl Audio {
         self.begin(pc, settings);
     }
 
-    /// Fades out, and leaves the card and its vector as they were found.
+    /// Fades out, stops the card, masks its IRQ and gives its vector back.
     pub fn stop(mut self, pc: &mut Pc) {
         self.end(pc);
         pc.set_vector(vector::SOUND, self.previous);
@@ -156,10 +156,10 @@ impl Audio {
 
     fn end(&mut self, pc: &mut Pc) {
         let state = self.state;
-        if pc[self.mixer].fades {
-            // The fade has to be mixed, and then played out of both blocks.
-            pc[self.mixer].muted = true;
-            let silent = pc[state].frames_mixed + pc[state].format.rate as usize / 100 + 2 * pc[state].block;
+        // The fade has to be mixed, and it and all before it played out of both blocks.
+        pc[self.mixer].muted = pc[self.mixer].fades;
+        let silent = pc[state].frames_mixed + pc[state].format.rate as usize / 100 + 2 * pc[state].block;
+        if self.routine.is_none_or(|routine| self.timer.is_calling(pc, routine)) {
             pc.wait_until(|pc| pc[state].frames_mixed >= silent);
         }
         if let Some(routine) = self.routine.take() {

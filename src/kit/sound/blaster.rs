@@ -111,8 +111,7 @@ impl Blaster {
             let [rate_high, rate_low] = (format.rate as u16).to_be_bytes();
             return write(pc, &[OUTPUT_RATE, rate_high, rate_low, OUTPUT_16_AUTO, SIGNED_STEREO, low, high]);
         }
-        pc.write_port(port::SB_MIXER_INDEX, OUTPUT_CONTROL);
-        pc.write_port(port::SB_MIXER_DATA, if format.stereo { STEREO | FILTER_OFF } else { 0 });
+        set_stereo(pc, format.stereo);
         let micros = micros_a_byte(format.rate, format.stereo);
         let start = if micros < 44 { HIGH_SPEED_AUTO } else { OUTPUT_AUTO };
         write(pc, &[TIME_CONSTANT, (256 - micros) as u8, BLOCK_SIZE, low, high, start]);
@@ -138,8 +137,15 @@ impl Blaster {
     /// Ends any transfer, and leaves the card ready for the next. Only a reset ends a high-speed one.
     pub fn stop(self, pc: &mut Pc) {
         reset(pc);
+        set_stereo(pc, false);
+        [false, true].into_iter().for_each(|wide| pc.write_port(dma_port(wide, DMA_MASK), MASK_ON));
         write(pc, &[SPEAKER_ON]);
     }
+}
+
+fn set_stereo(pc: &mut Pc, stereo: bool) {
+    pc.write_port(port::SB_MIXER_INDEX, OUTPUT_CONTROL);
+    pc.write_port(port::SB_MIXER_DATA, if stereo { STEREO | FILTER_OFF } else { 0 });
 }
 
 fn micros_a_byte(rate: u32, stereo: bool) -> u32 {

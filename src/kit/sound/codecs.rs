@@ -18,6 +18,10 @@ fn explain(error: Error) -> SoundError {
 }
 
 pub fn decode(file: Vec<u8>) -> Result<Sound, SoundError> {
+    // Symphonia multiplies by a WAV's channel count before it checks it.
+    if let (Some(b"WAVEfmt "), Some(&[low, high @ 1..=255])) = (file.get(8..16), file.get(22..24)) {
+        return Sound::new(1, u16::from_le_bytes([low, high]).into(), Vec::new());
+    }
     let stream = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
     let probe = symphonia::default::get_probe();
     let mut reader =
@@ -27,13 +31,13 @@ pub fn decode(file: Vec<u8>) -> Result<Sound, SoundError> {
     let mut decoder = symphonia::default::get_codecs()
         .make_audio_decoder(parameters, &Default::default())
         .map_err(explain)?;
-    let promised = track.num_frames;
+    // A program that writes to a pipe cannot know the length, and states about 2 GB instead.
+    let promised = track.num_frames.filter(|&frames| frames < 250_000_000);
 
     let (mut samples, mut packet_samples, mut shape) = (Vec::new(), Vec::<i16>::new(), None);
     loop {
         let packet = match reader.next_packet().map_err(explain) {
             Ok(Some(packet)) => packet,
-            // A file that was written to a pipe does not know its length, and simply ends.
             Ok(None) | Err(SoundError::CutOff) => break,
             Err(other) => return Err(other),
         };

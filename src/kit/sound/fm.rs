@@ -45,10 +45,14 @@ pub struct Instrument {
 
 /// Writes a register, and waits the 3.3 and 23 µs that an OPL2 needs by reading its status.
 pub fn write(pc: &mut Pc, register: u8, value: u8) {
-    for (port, byte, reads) in [(port::FM_INDEX, register, 6), (port::FM_DATA, value, 35)] {
-        pc.write_port(port, byte);
-        (0..reads).for_each(|_| _ = pc.read_port(port::FM_INDEX));
-    }
+    let wait = |pc: &mut Pc, reads| (0..reads).for_each(|_| _ = pc.read_port(port::FM_INDEX));
+    // Music that came in between the two would leave another register selected.
+    pc.without_interrupts(|pc| {
+        pc.write_port(port::FM_INDEX, register);
+        wait(pc, 6);
+        pc.write_port(port::FM_DATA, value);
+    });
+    wait(pc, 35);
 }
 
 /// Whether there is a chip, going by whether its first timer runs out. If so, it is made ready.

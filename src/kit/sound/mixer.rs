@@ -37,6 +37,9 @@ struct Playing {
     position: u64,
     /// Left and right, on their way to what `play` asks for.
     gains: [f32; 2],
+    /// Where they were last told to go, and by how much a frame.
+    goals: [f32; 2],
+    glides: [f32; 2],
     /// It is fading out, and no longer counts as one of the voices.
     stopping: bool,
 }
@@ -89,6 +92,8 @@ impl Mixer {
             play,
             position: 0,
             gains: [0.0; 2],
+            goals: [0.0; 2],
+            glides: [0.0; 2],
             stopping: false,
         });
         name
@@ -155,7 +160,8 @@ impl Playing {
         muted: bool,
     ) -> bool {
         let Play { volume, pan, pitch, looping } = self.play;
-        let volume = if muted || self.stopping { 0.0 } else { volume.max(0.0) };
+        let audible = !muted && !self.stopping && (volume + pan + pitch).is_finite();
+        let (volume, pan) = if audible { (volume.max(0.0), pan) } else { (0.0, 0.0) };
         let goals = [1.0 - pan, 1.0 + pan].map(|side| volume * side.clamp(0.0, 1.0));
         let speed =
             f64::from(pitch.clamp(1.0 / 64.0, 64.0)) * f64::from(self.sound.rate()) / f64::from(rate.max(1));
@@ -163,7 +169,9 @@ impl Playing {
         let (frames, _) = self.sound.samples().as_chunks::<CHANNELS>();
         let end = frames.len() as u64 * ONE;
         let tail = if looping { 0 } else { step.saturating_mul(fade_frames as u64) };
-        let glide = fade_frames.recip();
+        if std::mem::replace(&mut self.goals, goals) != goals {
+            self.glides = [0, 1].map(|side| (goals[side] - self.gains[side]).abs() / fade_frames.max(1.0));
+        }
 
         for sum in sums {
             if self.position >= end {
@@ -173,8 +181,11 @@ impl Playing {
                 self.position %= end;
             }
             if self.gains != goals {
-                self.gains = [0, 1]
-                    .map(|side| goals[side].max(self.gains[side] - glide).min(self.gains[side] + glide));
+                self.gains = [0, 1].map(|side| {
+                    goals[side]
+                        .max(self.gains[side] - self.glides[side])
+                        .min(self.gains[side] + self.glides[side])
+                });
             }
             let (index, left) = ((self.position / ONE) as usize, end - self.position);
             let fraction = ((self.position % ONE) >> 8) as i32 as f32 / (ONE >> 8) as f32;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::voc;
+use crate::steps::Steps;
 
 /// A recorded or made-up sound. Clones share the samples.
 #[derive(Clone)]
@@ -66,6 +67,34 @@ impl Sound {
         return super::codecs::decode(file);
         #[cfg(not(feature = "sounds"))]
         Err(SoundError::Unsupported("without the `sounds` feature, anything but VOC".into()))
+    }
+
+    /// The same sound at another rate, with nothing folded back or mirrored. The [`Mixer`](super::Mixer)
+    /// changes rates too, but as crudely as the period did.
+    pub fn resampled(&self, rate: u32) -> Sound {
+        if rate == self.rate || rate == 0 {
+            return self.clone();
+        }
+        let (mut steps, stretch) = (Steps::default(), f64::from(rate) / f64::from(self.rate));
+        let kernel = steps.kernel(stretch.recip());
+        let (mut samples, mut held, mut sums) = (Vec::new(), [0.0; 2], [0.0; 2]);
+        let mut take = |steps: &mut Steps, until| {
+            for slopes in steps.take_until(until) {
+                sums = [0, 1].map(|side| sums[side] + f64::from(slopes[side]));
+                samples.extend(sums[..self.channels].iter().map(|&sum| (sum + 0.5f64.copysign(sum)) as i16));
+            }
+        };
+        for (place, frame) in self.samples.chunks_exact(self.channels).enumerate() {
+            let levels = [frame[0], frame[self.channels - 1]].map(f32::from);
+            steps.add(&kernel, place as f64 * stretch, [0, 1].map(|side| levels[side] - held[side]));
+            held = levels;
+            if place % 1024 == 0 {
+                take(&mut steps, place as f64 * stretch);
+            }
+        }
+        take(&mut steps, (self.frames() as f64 * stretch).ceil() + (kernel.taps() / 2) as f64);
+        samples.drain(..kernel.taps() / 2 * self.channels);
+        Sound { rate, channels: self.channels, samples: samples.into() }
     }
 
     /// Frames a second.

@@ -34,6 +34,11 @@ fn bessel_i0(x: f64) -> f64 {
 }
 
 impl Kernel {
+    /// The samples over which a jump is spread. It is heard in the middle of them.
+    pub fn taps(&self) -> usize {
+        self.taps
+    }
+
     /// `bandwidth` is the source's rate as a share of the host's.
     fn new(bandwidth: f64) -> Kernel {
         let taps = ((SPAN / bandwidth).ceil() as usize).next_multiple_of(GROUP);
