@@ -48,6 +48,15 @@ const ENTRIES: &[Entry] = &[
         args: &[],
         leaves_text: false,
     },
+    #[cfg(feature = "3d")]
+    Entry {
+        title: "VIEW",
+        about: "A jet fighter, drawn in software.",
+        keys: "H lists the keys, Q comes back here.",
+        main: super::view::main,
+        args: &["--detail", "600"],
+        leaves_text: false,
+    },
 ];
 
 const LOGO: [&str; 4] = [

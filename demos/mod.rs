@@ -4,11 +4,18 @@ pub mod guess;
 pub mod light;
 pub mod menu;
 pub mod mixer;
+#[cfg(feature = "3d")]
+pub mod view;
 
+use std::io;
+
+use mode13::Profile;
 use mode13::guest::Pc;
 
-/// Takes a file's contents, and says why the demo cannot use them if it cannot.
-pub type FileCheck = fn(&[u8]) -> Result<(), String>;
+/// Takes a file's name and contents, and a way to read the files that it names. Returns warnings, or
+/// why the demo cannot use it.
+pub type FileCheck =
+    fn(&str, &[u8], &mut dyn FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Vec<String>, String>;
 
 /// A guest that can be run by name.
 #[derive(Clone, Copy, Debug)]
@@ -20,9 +27,10 @@ pub struct Demo {
     pub summary: &'static str,
     /// The program.
     pub main: fn(&mut Pc),
-    /// If the arguments that [`names_file`] picks are paths on the host, what to ask about each file
-    /// before the run starts.
-    pub check_file: Option<FileCheck>,
+    /// The machine that it runs on unless another is asked for.
+    pub profile: Profile,
+    /// Which of its arguments are paths on the host, and what to ask about each before the run starts.
+    pub files: fn(&[String]) -> Vec<(usize, FileCheck)>,
     /// Its source code. A recording notes a hash of this, to tell a changed program from a bad replay.
     pub source: &'static [&'static str],
 }
@@ -33,14 +41,16 @@ pub const ALL: &[Demo] = &[
         name: "guess",
         summary: "Guess the number: an event loop that waits for input",
         main: guess::main,
-        check_file: None,
+        profile: Profile::I486DX2_66,
+        files: |_| Vec::new(),
         source: &[include_str!("guess.rs")],
     },
     Demo {
         name: "light",
         summary: "A light cycle: a real-time loop. With -- --rival, a duel",
         main: light::main,
-        check_file: None,
+        profile: Profile::I486DX2_66,
+        files: |_| Vec::new(),
         source: &[
             include_str!("light/mod.rs"),
             include_str!("light/cycle.rs"),
@@ -53,7 +63,8 @@ pub const ALL: &[Demo] = &[
         name: "mixer",
         summary: "Sound Blaster mixing and what it costs. With -- FILE, a WAV, VOC or MP3",
         main: mixer::main,
-        check_file: Some(mixer::check_file),
+        profile: Profile::I486DX2_66,
+        files: mixer::files,
         source: &[
             include_str!("mixer/mod.rs"),
             include_str!("mixer/band.rs"),
@@ -63,11 +74,26 @@ pub const ALL: &[Demo] = &[
             include_str!("mixer/tune.rs"),
         ],
     },
+    #[cfg(feature = "3d")]
+    Demo {
+        name: "view",
+        summary: "A jet fighter in software 3D. With -- MODEL, an OBJ, glTF, 3DS, PLG or SZM",
+        main: view::main,
+        profile: Profile::TURBO,
+        files: view::files,
+        source: &[
+            include_str!("view/mod.rs"),
+            include_str!("view/controls.rs"),
+            include_str!("view/jet.rs"),
+            include_str!("view/paint.rs"),
+        ],
+    },
     Demo {
         name: "menu",
         summary: "The menu that bare `mode13` shows",
         main: menu::main,
-        check_file: None,
+        profile: Profile::I486DX2_66,
+        files: |_| Vec::new(),
         source: &[include_str!("menu.rs")],
     },
 ];
@@ -79,13 +105,22 @@ pub fn find(name: &str) -> Option<&'static Demo> {
 
 /// Whether an argument is neither an option nor an option's value. Where a demo takes files, all its
 /// options have values.
-pub fn names_file(args: &[String], place: usize) -> bool {
+fn names_file(args: &[String], place: usize) -> bool {
     let wants_value = |option: &String| option.starts_with('-') && !option.contains('=');
     !args[place].starts_with('-') && !args[..place].last().is_some_and(wants_value)
 }
 
+/// The 8.3 name under which a guest finds a file that one of its files names, such as a model's texture.
+pub fn linked_name(name: &str) -> String {
+    format!("{:08X}.LNK", xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32)
+}
+
 /// Ends a demo that was given an argument it does not know.
 fn refuse_argument(pc: &mut Pc, argument: &str, usage: &str) -> ! {
-    mode13::kit::console::print(pc, &format!("Cannot use {argument:?}. Usage: {usage}\n"));
-    pc.exit(2)
+    fail(pc, 2, &format!("Cannot use {argument:?}. Usage: {usage}"))
+}
+
+fn fail(pc: &mut Pc, status: u8, cause: &str) -> ! {
+    mode13::kit::console::print(pc, &format!("{cause}\n"));
+    pc.exit(status)
 }

@@ -7,7 +7,7 @@ use crate::hardware::bus::Bus;
 use crate::hardware::event::EventKind;
 
 /// The largest file that a guest can read or save.
-pub const MAX_FILE_BYTES: usize = 64 << 20;
+pub const MAX_FILE_BYTES: usize = 2 << 30;
 
 /// Where a machine's saved files are kept. Names are 8.3, in capitals, with no path.
 ///

@@ -16,7 +16,7 @@
 //! - With the `capture` feature, `capture` has pictures, golden-picture tests, videos and sound, `script` has
 //!   input scripts and recordings, and `session` runs a machine to its end.
 //! - With the `window` feature, `window` shows a machine in real time, and with `audio` it plays its sound.
-//! - With the `sounds` feature, the kit reads WAV and MP3 files.
+//! - With the `sounds` feature, the kit reads WAV and MP3 files, and with `3d` it has a 3D engine.
 //!
 //! With `default-features = false` the crate is the bare machine, and needs no system library.
 
@@ -42,6 +42,7 @@ mod time;
 pub use files::Disk;
 pub use hardware::event::{Event, EventKind, KeyBuffer, Unsupported};
 pub use hardware::keyboard::{Key, UnknownKey};
+pub use hardware::mouse::{Button, MouseAction};
 pub use hardware::profile::{Profile, ProfileError};
 pub use hardware::signal::{Signal, SignalKind};
 pub use hardware::sound_blaster::{SoundCard, UnknownSoundCard};
@@ -56,7 +57,8 @@ pub use span::{Span, SpanError};
 pub use time::Time;
 
 /// The manual's examples run as tests.
-#[cfg(all(doctest, feature = "capture"))]
+#[cfg(all(doctest, feature = "capture", feature = "3d"))]
+#[doc = include_str!("../docs/three-d.md")]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/testing.md")]
 #[doc = include_str!("../docs/guests.md")]

@@ -283,3 +283,22 @@ fn the_sound_comes_back_after_the_program_was_stopped_and_a_stuck_server_holds_n
     desk.xdotool("key q");
     assert_eq!(desk.mode13.status(), Some(0));
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_drag_and_the_wheel_reach_the_guest_and_replay() {
+    let mut desk = Desk::start("run view --scale 2 --record run.txt -- --detail 600");
+    desk.title_with("real time");
+    for (action, recorded) in [
+        ("mousedown 1", "press leftbutton"),
+        ("mousemove_relative 40 10", "move 40 10"),
+        ("mouseup 1", "release leftbutton"),
+        ("click 4", "wheel -1"),
+    ] {
+        desk.xdotool(action);
+        desk.recorded_until(recorded);
+    }
+    desk.mode13.signal("INT");
+    assert_eq!(desk.mode13.status(), Some(130));
+    desk.scratch.run("run --headless --input run.txt").success().stderr("");
+}

@@ -13,8 +13,10 @@ use load::Meter;
 use mode13::guest::{Key, Pc};
 use mode13::kit::sound::{Audio, Blaster, Music, Play, Sound, fm};
 use mode13::kit::timer::Timer;
-use mode13::kit::{console, keys, video};
+use mode13::kit::{keys, video};
 use options::Options;
+
+use super::{FileCheck, fail, names_file};
 
 /// Plays until Q or Esc is pressed, or to the end of the file that it was given.
 pub fn main(pc: &mut Pc) {
@@ -77,16 +79,21 @@ fn apply(pc: &mut Pc, options: &Options, audio: &Audio, music: Music) {
     screen::draw_options(pc, options, format);
 }
 
-/// Says why a file cannot be played, if it cannot.
-pub fn check_file(contents: &[u8]) -> Result<(), String> {
-    Sound::decode(contents.into()).map(drop).map_err(|error| error.to_string())
+pub(super) fn files(args: &[String]) -> Vec<(usize, FileCheck)> {
+    (0..args.len())
+        .filter(|&place| names_file(args, place))
+        .map(|place| (place, check_sound as FileCheck))
+        .collect()
+}
+
+pub(super) fn check_sound(
+    _: &str,
+    contents: &[u8],
+    _: &mut dyn FnMut(&str) -> std::io::Result<Vec<u8>>,
+) -> Result<Vec<String>, String> {
+    Sound::decode(contents.into()).map(|_| Vec::new()).map_err(|error| error.to_string())
 }
 
 fn load_file(pc: &mut Pc, name: &str) -> Result<Sound, Box<dyn std::error::Error>> {
     Ok(Sound::decode(pc.read_file(name)?)?)
-}
-
-fn fail(pc: &mut Pc, status: u8, cause: &str) -> ! {
-    console::print(pc, &format!("{cause}.\n"));
-    pc.exit(status)
 }

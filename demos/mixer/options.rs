@@ -26,7 +26,7 @@ pub struct Options {
 impl Options {
     /// The error is the argument that is wrong.
     pub fn parse(args: &[String]) -> Result<Options, String> {
-        let has_file = (0..args.len()).any(|place| mode13::demos::names_file(args, place));
+        let has_file = (0..args.len()).any(|place| super::names_file(args, place));
         let Settings { method, block, .. } = Settings::default();
         let mut options = Options {
             file: None,

@@ -8,6 +8,7 @@ mod clock;
 mod key_ring;
 mod keyboard;
 pub mod keymap;
+mod mouse;
 mod post;
 pub mod regs;
 pub mod rom;
@@ -104,6 +105,7 @@ fn enter(bios: &mut Bios, vector: u8, regs: &mut Regs) -> Reply {
         vector::KEYS => return key_ring::serve(bios, regs),
         vector::VIDEO => video::serve(bios, regs),
         vector::CLOCK => clock::serve(bios, regs),
+        vector::MOUSE => mouse::serve(bios, regs),
         vector::EQUIPMENT => regs.ax = bios.read(bda::EQUIPMENT),
         vector::MEMORY_SIZE => regs.ax = bios.read(bda::MEMORY_SIZE),
         vector::SYSTEM if regs.ah() == KEYBOARD_INTERCEPT => {}
@@ -189,7 +191,9 @@ impl Bios<'_> {
 
     fn unsupported(&mut self, vector: u8, regs: &Regs) {
         let subfunction = match (vector, regs.ah()) {
-            (vector::VIDEO, 0x10 | 0x11 | 0x1A) | (vector::KEYS, 0x03) => Some(regs.al()),
+            (vector::VIDEO, 0x10 | 0x11 | 0x1A) | (vector::KEYS, 0x03) | (vector::MOUSE, _) => {
+                Some(regs.al())
+            }
             (vector::VIDEO, 0x12) => Some(regs.bl()),
             _ => None,
         };

@@ -3,7 +3,7 @@
 use jiff::civil::DateTime;
 
 use super::regs::Regs;
-use super::{Bios, bda, clock, key_ring, keyboard, rom, vector, video};
+use super::{Bios, bda, clock, key_ring, keyboard, mouse, rom, vector, video};
 use crate::hardware::bus::Bus;
 use crate::hardware::port;
 use crate::hardware::profile::Profile;
@@ -36,6 +36,7 @@ pub fn power_on(profile: Profile, card: SoundCard, date: DateTime) -> Bus {
     clock::start(bios, date.time());
     key_ring::start(bios);
     keyboard::start(bios);
+    mouse::reset(bios);
     video::serve(bios, &mut Regs::function(0x00, 3));
     bus.switch_on_monitor();
     bus.drain_events().for_each(drop);

@@ -28,6 +28,8 @@ pub const CTRL_BREAK: u8 = 0x1B;
 pub const USER_TICK: u8 = 0x1C;
 /// Not code: points at characters 80h to FFh for the CGA's graphics modes.
 pub const UPPER_FONT: u8 = 0x1F;
+/// The mouse driver.
+pub const MOUSE: u8 = 0x33;
 /// Not code: points at the font for graphics modes.
 pub const GRAPHICS_FONT: u8 = 0x43;
 /// IRQ 8: the real-time clock.

@@ -24,6 +24,15 @@ pub enum Command {
     /// Run a demo
     #[command(after_help = EXIT_STATUS)]
     Run(Box<Run>),
+    /// Turn a model into an SZM file, with its textures inside
+    #[cfg(feature = "3d")]
+    Convert {
+        /// An OBJ, glTF, GLB, 3DS, PLG or SZM file
+        model: PathBuf,
+        /// The file to write
+        #[arg(value_name = "OUT.szm")]
+        out: PathBuf,
+    },
     /// List the demos
     List,
     /// Show the machine's and the host's capabilities
@@ -41,7 +50,7 @@ pub struct Run {
     #[arg(last = true, value_name = "GUEST ARGUMENTS")]
     pub args: Vec<String>,
 
-    /// 386sx-16, 386dx-33, 486dx-33, 486dx2-66 (the default) or turbo
+    /// 386sx-16, 386dx-33, 486dx-33, 486dx2-66 (the default) or turbo (the default for view)
     #[arg(long, value_name = "NAME", help_heading = "Machine")]
     pub machine: Option<Profile>,
     /// Change the CPU's clock

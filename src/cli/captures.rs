@@ -61,7 +61,7 @@ impl Captures {
     }
 }
 
-fn open_ending_in(wanted: &str, path: &Path) -> io::Result<Output> {
+pub fn open_ending_in(wanted: &str, path: &Path) -> io::Result<Output> {
     match path.extension() {
         Some(ending) if !ending.eq_ignore_ascii_case(wanted) => {
             Err(io::Error::other(format!("cannot write {}: the name must end in .{wanted}", path.display())))

@@ -14,6 +14,7 @@ Hardware
   interrupts two 8259s
   keyboard   101 keys on an 8042
   sound      Sound Blaster 2.0, Pro or 16 at 220h, IRQ 7, DMA 1 and 5; OPL2 or OPL3; two 8237s; speaker
+  mouse      three buttons and a wheel, through INT 33h
   memory     640K
   BIOS       INT 10h, 11h, 12h, 16h and 1Ah";
 

@@ -2,6 +2,8 @@
 
 mod args;
 mod captures;
+#[cfg(feature = "3d")]
+mod convert;
 mod failure;
 mod info;
 mod notices;
@@ -19,6 +21,8 @@ fn main() -> ExitCode {
     let outcome = Cli::from_command_line().and_then(|cli| match cli.command {
         None => run::run(args::Run::menu()),
         Some(Command::Run(args)) => run::run(*args),
+        #[cfg(feature = "3d")]
+        Some(Command::Convert { model, out }) => convert::convert(&model, &out),
         Some(Command::List) => info::print(&info::list()),
         Some(Command::Info) => info::print(&info::info()),
     });

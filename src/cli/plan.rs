@@ -1,9 +1,10 @@
 //! From the options, and a recording if there is one, to the run that they describe.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use mode13::capture::{Folder, Lent, lend};
-use mode13::demos::{self, Demo};
+use mode13::capture::{Folder, Lent, lend, read_beside};
+use mode13::demos::{self, Demo, FileCheck};
 use mode13::script::{End, Script, Setup, unescape};
 use mode13::{Builder, Machine};
 use xxhash_rust::xxh3::xxh3_64;
@@ -84,15 +85,11 @@ fn setup(args: &Run, demo: &Demo, recorded: Option<&Setup>) -> Result<Setup, Fai
     setup.program_hash = Some(xxh3_64(demo.source.concat().as_bytes()));
     if !args.args.is_empty() {
         setup.args.clone_from(&args.args);
-        let files = (0..args.args.len()).filter(|&place| demos::names_file(&args.args, place));
-        for (place, check) in files.filter_map(|place| Some((place, demo.check_file?))) {
-            let path = &args.args[place];
-            setup.args[place] = lend(path, &mut setup.files).map_err(Failure::wrong_call)?;
-            check(&setup.files[&setup.args[place]])
-                .map_err(|cause| Failure::wrong_call(format!("cannot use {path}: {cause}")))?;
+        for (place, check) in (demo.files)(&args.args) {
+            setup.args[place] = lend_checked(&args.args[place], check, &mut setup.files)?;
         }
     }
-    setup.profile = args.machine.unwrap_or(setup.profile);
+    setup.profile = args.machine.unwrap_or(if recorded.is_some() { setup.profile } else { demo.profile });
     setup.sound = args.sound.unwrap_or(setup.sound);
     if let Some(mhz) = args.mhz {
         setup.profile =
@@ -106,6 +103,23 @@ fn setup(args: &Run, demo: &Demo, recorded: Option<&Setup>) -> Result<Setup, Fai
         setup.clock = date.unwrap_or(setup.clock.date()).to_datetime(time);
     }
     Ok(setup)
+}
+
+/// Lends the guest a file and all that it names, and returns the name by which the guest can read it.
+fn lend_checked(
+    path: &str,
+    check: FileCheck,
+    files: &mut BTreeMap<String, Vec<u8>>,
+) -> Result<String, Failure> {
+    let (name, mut linked) = (lend(path, files).map_err(Failure::wrong_call)?, BTreeMap::new());
+    let mut fetch = |part: &str| {
+        read_beside(path, part).inspect(|file| _ = linked.insert(demos::linked_name(part), file.clone()))
+    };
+    let warnings = check(path, &files[&name], &mut fetch)
+        .map_err(|cause| Failure::wrong_call(format!("cannot use {path}: {cause}")))?;
+    warnings.into_iter().for_each(say);
+    files.append(&mut linked);
+    Ok(name)
 }
 
 fn overridden(recorded: &Setup, now: &Setup) -> Option<&'static str> {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::keyboard::Key;
+use super::mouse::MouseAction;
 use crate::time::Time;
 
 /// Something that happened in the machine.
@@ -22,6 +23,8 @@ pub enum EventKind {
     KeyDown(Key),
     /// A key came up.
     KeyUp(Key),
+    /// Something was done to the mouse.
+    Mouse(MouseAction),
     /// A keystroke was dropped because a buffer was full.
     KeyLost(KeyBuffer),
     /// The guest printed this code page 437 character through the BIOS.

@@ -7,6 +7,7 @@ pub mod bus;
 pub mod dma;
 pub mod event;
 pub mod keyboard;
+pub mod mouse;
 pub mod opl;
 pub mod pic;
 pub mod pit;

@@ -3,10 +3,16 @@
 
 pub mod clock;
 pub mod console;
+pub mod font;
 pub mod graphics;
+#[cfg(feature = "3d")]
+pub mod image;
 pub mod keys;
+pub mod mouse;
 mod rand;
 pub mod sound;
+#[cfg(feature = "3d")]
+pub mod three_d;
 pub mod timer;
 pub mod video;
 

@@ -1,10 +1,11 @@
-//! The hands on the keyboard.
+//! The hands on the keyboard and the mouse.
 
 use super::typist::{self, Stroke};
 use super::{Error, Machine};
 use crate::guest::process::Appetite;
 use crate::hardware::bus::Input;
 use crate::hardware::keyboard::Key;
+use crate::hardware::mouse::MouseAction;
 use crate::time::Time;
 
 impl Machine {
@@ -20,12 +21,12 @@ impl Machine {
 
     /// Presses a key when the clock reaches `time`, or now if it already has.
     pub fn press_at(&mut self, time: Time, key: Key) {
-        self.queue(Input { time, key, down: true });
+        self.queue(Input::key(time, key, true));
     }
 
     /// Lets go of a key when the clock reaches `time`, or now if it already has.
     pub fn release_at(&mut self, time: Time, key: Key) {
-        self.queue(Input { time, key, down: false });
+        self.queue(Input::key(time, key, false));
     }
 
     /// Presses a key and lets go 50 ms later. Taps and typed text follow one another, 100 ms apart.
@@ -46,6 +47,16 @@ impl Machine {
     pub fn type_text(&mut self, text: &str) -> Result<(), Error> {
         typist::strokes(text)?.into_iter().for_each(|stroke| self.queue_stroke(stroke));
         Ok(())
+    }
+
+    /// Does something to the mouse now.
+    pub fn mouse(&mut self, action: MouseAction) {
+        self.queue(Input::mouse(self.time(), action));
+    }
+
+    /// Whether the guest has called the mouse driver.
+    pub fn uses_mouse(&self) -> bool {
+        self.bus().mouse_is_in_use()
     }
 
     /// Whether the guest is asleep in the BIOS until a key comes, with none on its way.

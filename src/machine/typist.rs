@@ -50,6 +50,6 @@ impl Typist {
         let start = self.free.max(earliest);
         self.free = start + STROKE;
         let gap = Time::from_picos(STROKE.as_picos() / stroke.len() as u64);
-        (0..).zip(stroke).map(move |(place, (key, down))| Input { time: start + gap * place, key, down })
+        (0..).zip(stroke).map(move |(place, (key, down))| Input::key(start + gap * place, key, down))
     }
 }

@@ -1,6 +1,8 @@
 //! Files and the command line.
 
 mod bad_input;
+#[cfg(feature = "3d")]
+mod models;
 mod pictures;
 mod runs;
 mod scripts;

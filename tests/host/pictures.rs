@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use mode13::Machine;
 use mode13::capture::{Camera, Picture, PictureKind};
 use mode13::guest::port;
-use mode13::{Machine, demos};
 
 use crate::support::{Running, Scratch, eventually};
 use crate::*;
@@ -16,10 +16,12 @@ fn png(scratch: &Scratch, name: &str) -> png::Reader<BufReader<File>> {
 }
 
 #[test]
+#[cfg(feature = "3d")]
 fn the_menu_and_guess_look_as_they_should() {
-    for (name, main) in
-        [("menu", demos::menu::main as fn(&mut mode13::guest::Pc)), ("guess", demos::guess::main)]
-    {
+    for (name, main) in [
+        ("menu", mode13::demos::menu::main as fn(&mut mode13::guest::Pc)),
+        ("guess", mode13::demos::guess::main),
+    ] {
         let mut machine = Machine::with_guest(main);
         machine.step_frames(33).unwrap();
         machine.assert_frame(format!("tests/golden/{name}.png"));

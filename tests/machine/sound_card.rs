@@ -104,7 +104,7 @@ fn a_reset_is_answered_after_20_us_and_each_card_has_its_version() {
     for (card, version) in [(SoundCard::Sb2, [2, 1]), (SoundCard::SbPro, [3, 2]), (SoundCard::Sb16, [4, 5])] {
         let mut rig = Rig::new(card);
         rig.out(&[(port::SB_RESET, 1), (port::SB_RESET, 0)]).listen(19);
-        assert_eq!(rig.replies(), []);
+        assert!(rig.replies().is_empty());
         rig.listen(1);
         assert_eq!(
             [rig.replies(), rig.dsp(&[0xE1]).replies(), rig.dsp(&[0xE0, 0x0F]).replies()],

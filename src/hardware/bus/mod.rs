@@ -16,6 +16,7 @@ use jiff::civil::DateTime;
 use super::dma::Dma;
 use super::event::{Event, EventKind, Unsupported};
 use super::keyboard::{Key, Keyboard};
+use super::mouse::{Mouse, MouseAction};
 use super::opl::Opl;
 use super::pic::Pic;
 use super::pit::Pit;
@@ -31,12 +32,28 @@ use schedule::Schedule;
 /// The machine stops to hand its events over when this many have gathered.
 const EVENT_BATCH: usize = 4096;
 
-/// A key going down or up at a set time.
+/// Something that the user does, at a set time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Input {
     pub time: Time,
-    pub key: Key,
-    pub down: bool,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Down, or up.
+    Key(Key, bool),
+    Mouse(MouseAction),
+}
+
+impl Input {
+    pub fn key(time: Time, key: Key, down: bool) -> Input {
+        Input { time, action: Action::Key(key, down) }
+    }
+
+    pub fn mouse(time: Time, action: MouseAction) -> Input {
+        Input { time, action: Action::Mouse(action) }
+    }
 }
 
 #[derive(Clone)]
@@ -56,6 +73,7 @@ pub struct Bus {
     pic: Pic,
     rtc: Rtc,
     keyboard: Keyboard,
+    mouse: Mouse,
     /// The writable bits of port 61h.
     system_control: u8,
     dma: [Dma; 2],
@@ -87,6 +105,7 @@ impl Bus {
             pic: Pic::default(),
             rtc: Rtc::new(power_on),
             keyboard: Keyboard::new(),
+            mouse: Mouse::default(),
             system_control: 0,
             dma: [Dma::new(false), Dma::new(true)],
             blaster: SoundBlaster::new(card),
@@ -109,6 +128,15 @@ impl Bus {
 
     pub fn vga(&self) -> &Vga {
         &self.vga
+    }
+
+    pub fn mouse(&mut self) -> &mut Mouse {
+        self.disturb();
+        &mut self.mouse
+    }
+
+    pub fn mouse_is_in_use(&self) -> bool {
+        self.mouse.in_use
     }
 
     pub fn switch_on_monitor(&mut self) {

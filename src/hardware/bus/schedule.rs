@@ -1,6 +1,6 @@
 //! Moving the clock from one chip's event to the next, and carrying their IRQs to the 8259s.
 
-use super::{Bus, Input};
+use super::{Action, Bus};
 use crate::hardware::event::{EventKind, KeyBuffer};
 use crate::time::{Goal, Time};
 
@@ -103,10 +103,18 @@ impl Bus {
             self.vga.run_event();
             self.rewire_vga();
         }
-        while let Some(Input { key, down, .. }) = self.inputs.pop_front_if(|input| input.time <= now) {
-            self.log(if down { EventKind::KeyDown(key) } else { EventKind::KeyUp(key) });
-            if !self.keyboard.set_key(now, key, down) {
-                self.log(EventKind::KeyLost(KeyBuffer::Keyboard));
+        while let Some(input) = self.inputs.pop_front_if(|input| input.time <= now) {
+            match input.action {
+                Action::Key(key, down) => {
+                    self.log(if down { EventKind::KeyDown(key) } else { EventKind::KeyUp(key) });
+                    if !self.keyboard.set_key(now, key, down) {
+                        self.log(EventKind::KeyLost(KeyBuffer::Keyboard));
+                    }
+                }
+                Action::Mouse(action) => {
+                    self.log(EventKind::Mouse(action));
+                    self.mouse.act(action);
+                }
             }
             self.rewire_keyboard();
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Disk;
 use crate::files::MAX_FILE_BYTES;
-use crate::host::{file_error, read_at_most};
+use crate::host::{file_error, find_in_any_case, read_at_most};
 
 /// A [`Disk`] that is a folder. Names match in any letter case, and a file is replaced atomically.
 #[derive(Clone, Debug)]
@@ -33,25 +33,18 @@ impl Folder {
         // The random name in tempfile's own message would only confuse.
         tempfile::NamedTempFile::new_in(&self.0).map_err(|error| error.kind().into())
     }
-
-    fn path_of(&self, name: &str) -> PathBuf {
-        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
-        let existing =
-            entries.map(|entry| entry.file_name()).filter(|found| found.eq_ignore_ascii_case(name)).min();
-        self.0.join(existing.unwrap_or(name.into()))
-    }
 }
 
 impl Disk for Folder {
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        read_at_most(&self.path_of(name), MAX_FILE_BYTES as u64)
+        read_at_most(&find_in_any_case(&self.0, name), MAX_FILE_BYTES as u64)
     }
 
     fn write(&mut self, name: &str, contents: &[u8]) -> io::Result<()> {
         let mut draft = self.draft()?;
         draft.write_all(contents)?;
         draft.as_file().sync_all()?;
-        draft.persist(self.path_of(name))?;
+        draft.persist(find_in_any_case(&self.0, name))?;
         Ok(())
     }
 }

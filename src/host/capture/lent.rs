@@ -29,11 +29,15 @@ impl<D: Disk> Disk for Lent<D> {
     }
 }
 
+/// Reads a whole file of the host, if a guest could hold it. An error names it.
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    read_at_most(path, MAX_FILE_BYTES as u64).map_err(|error| file_error("read", path, error))
+}
+
 /// Reads a file of the host into `files`, and returns the 8.3 name by which a guest can read it.
 pub fn lend(path: impl AsRef<Path>, files: &mut BTreeMap<String, Vec<u8>>) -> io::Result<String> {
     let path = path.as_ref();
-    let contents =
-        read_at_most(path, MAX_FILE_BYTES as u64).map_err(|error| file_error("read", path, error))?;
+    let contents = read_file(path)?;
     let mut names = (0..).flat_map(|number| dos_name(&short_name(path, number)));
     let name = names.find(|name| !files.contains_key(name)).unwrap_or_default();
     files.insert(name.clone(), contents);

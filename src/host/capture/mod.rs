@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod beside;
 mod camera;
 mod folder;
 mod golden;
@@ -26,12 +27,13 @@ mod video;
 
 pub use super::sound::synthesizer::Synthesizer;
 pub use super::sound::wav::Wav;
+pub use beside::read_beside;
 #[cfg(feature = "window")]
 pub(super) use camera::MONITOR;
 pub use camera::{Camera, PictureKind};
 pub use folder::Folder;
 pub use golden::{Golden, Mismatch};
-pub use lent::{Lent, lend};
+pub use lent::{Lent, lend, read_file};
 pub use output::Output;
 pub use picture::Picture;
 pub use printer::Printer;

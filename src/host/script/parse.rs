@@ -9,7 +9,7 @@ use super::{End, SIGNATURE, Script, Setup, VERSION, unescape};
 use crate::files::dos_name;
 use crate::hardware::bus::Input;
 use crate::machine::typist::{self, Stroke, Typist};
-use crate::{Span, Time};
+use crate::{Button, MouseAction, Span, Time};
 
 /// A cause that quotes more than this is quoting a file that is no script.
 const LONGEST_CAUSE: usize = 200;
@@ -108,9 +108,13 @@ impl Parser {
         }
         let time = when.parse::<Span>()?.nominal();
         let (action, rest) = first_word(rest);
+        if let Some(action) = mouse_action(&action.to_ascii_lowercase(), operand(rest))? {
+            self.script.inputs.push(Input::mouse(time, action));
+            return Ok(());
+        }
         match action.to_ascii_lowercase().as_str() {
-            "press" => self.script.inputs.push(Input { time, key: operand(rest).parse()?, down: true }),
-            "release" => self.script.inputs.push(Input { time, key: operand(rest).parse()?, down: false }),
+            "press" => self.script.inputs.push(Input::key(time, operand(rest).parse()?, true)),
+            "release" => self.script.inputs.push(Input::key(time, operand(rest).parse()?, false)),
             "tap" => self.strokes.push((time, typist::tap(operand(rest).parse()?))),
             "type" if rest.is_empty() => return Err("there is no text to type; a space is \\s".into()),
             "type" if self.strokes.len() + rest.len() > MOST_STROKES => {
@@ -124,13 +128,29 @@ impl Parser {
             }
             _ => {
                 return Err(format!(
-                    "unknown action {action:?}; the actions are press, release, tap and type"
+                    "unknown action {action:?}; the actions are press, release, tap, type, move and wheel"
                 )
                 .into());
             }
         }
         Ok(())
     }
+}
+
+fn mouse_action(action: &str, operand: &str) -> Outcome<Option<MouseAction>> {
+    let button = Button::ALL.into_iter().find(|button| button.name().eq_ignore_ascii_case(operand));
+    let numbers: Result<Vec<i16>, _> = operand.split_whitespace().map(str::parse).collect();
+    Ok(match (action, numbers.as_deref()) {
+        ("press", _) => button.map(MouseAction::Press),
+        ("release", _) => button.map(MouseAction::Release),
+        ("move", Ok(&[right, down])) => Some(MouseAction::Move(right, down)),
+        ("move", _) => {
+            return Err(format!("move takes two whole numbers, right and down, not {operand:?}").into());
+        }
+        ("wheel", Ok(&[notches])) => Some(MouseAction::Wheel(notches)),
+        ("wheel", _) => return Err(format!("wheel takes a whole number of notches, not {operand:?}").into()),
+        _ => None,
+    })
 }
 
 fn setting(setup: &mut Setup, name: &str, value: &str) -> Outcome {

@@ -8,7 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::escapes::escape;
 use super::{MAX_SCRIPT_BYTES, SIGNATURE, Setup, VERSION};
 use crate::capture::Output;
-use crate::{Event, EventKind, Machine, Observer};
+use crate::{Event, EventKind, Machine, MouseAction, Observer};
 
 /// An [`Observer`] that writes a recording. It must watch the run from power-on.
 ///
@@ -58,6 +58,15 @@ impl Observer for Recorder {
         self.write(&match &event.kind {
             EventKind::KeyDown(key) => format!("{:<10} press {key}\n", event.time),
             EventKind::KeyUp(key) => format!("{:<10} release {key}\n", event.time),
+            EventKind::Mouse(action) => {
+                let action = match action {
+                    MouseAction::Move(right, down) => format!("move {right} {down}"),
+                    MouseAction::Press(button) => format!("press {}", button.name()),
+                    MouseAction::Release(button) => format!("release {}", button.name()),
+                    MouseAction::Wheel(notches) => format!("wheel {notches}"),
+                };
+                format!("{:<10} {action}\n", event.time)
+            }
             EventKind::FileFound { name, contents } => {
                 format!("file {name} {}\n", BASE64_STANDARD.encode(contents))
             }

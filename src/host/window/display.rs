@@ -4,6 +4,7 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use super::keymap::{HostInput, Listener};
+use super::pointer::Pointer;
 use super::{WindowError, fullscreen, overlay};
 use crate::Frame;
 use crate::host::capture::scaler::{Scaler, Size};
@@ -18,6 +19,7 @@ pub struct Display {
     /// The size to go back to from the full screen.
     windowed: Option<Size>,
     focused: bool,
+    pub pointer: Pointer,
     /// What the canvas was last painted from.
     painted: Option<(Frame, Size, String)>,
     sent: Instant,
@@ -58,6 +60,7 @@ impl Display {
             inputs,
             windowed: None,
             focused: false,
+            pointer: Pointer::default(),
             painted: None,
             sent: Instant::now(),
             scaler: Scaler::default(),
@@ -77,6 +80,7 @@ impl Display {
     /// Takes in the window's events. Returns whether it has just lost the keyboard.
     pub fn poll(&mut self) -> bool {
         self.window.update();
+        self.pointer.look(&self.window);
         let focused = self.window.is_active();
         std::mem::replace(&mut self.focused, focused) && !focused
     }
@@ -112,7 +116,9 @@ impl Display {
         self.sent = Instant::now();
         self.window
             .update_with_buffer(&self.canvas, size.0, size.1)
-            .map_err(|error| WindowError::Draw(error.to_string()))
+            .map_err(|error| WindowError::Draw(error.to_string()))?;
+        self.pointer.look(&self.window);
+        Ok(())
     }
 
     fn paint(&mut self, frame: &Frame, size: Size, overlay: &str) {

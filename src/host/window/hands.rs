@@ -17,6 +17,10 @@ const GRAIN: Time = Time::from_millis(1);
 
 const SHIFTS: [Key; 2] = [Key::LeftShift, Key::RightShift];
 
+pub fn soon(machine: &Machine) -> Time {
+    GRAIN * (machine.time() / GRAIN + 1)
+}
+
 #[derive(Default)]
 pub struct Hands {
     /// The keys that are down, and since when.
@@ -84,7 +88,7 @@ impl Hands {
     }
 
     fn set(&mut self, key: Key, down: bool, machine: &mut Machine) {
-        let mut time = self.free.max(GRAIN * (machine.time() / GRAIN + 1));
+        let mut time = self.free.max(soon(machine));
         match self.held.remove(&key) {
             _ if down => _ = self.held.insert(key, time),
             Some(since) => time = time.max(since + SHORTEST_PRESS),
@@ -94,7 +98,7 @@ impl Hands {
             self.toggled.insert(key);
         }
         self.free = time + GAP;
-        machine.queue(Input { time, key, down });
+        machine.queue(Input::key(time, key, down));
     }
 }
 

@@ -11,6 +11,7 @@ mod hands;
 mod keymap;
 mod overlay;
 mod pace;
+mod pointer;
 #[cfg_attr(not(feature = "audio"), path = "no_speakers.rs")]
 mod speakers;
 mod status;
@@ -21,6 +22,7 @@ use std::time::{Duration, Instant};
 
 use super::capture::{Camera, PictureKind};
 use super::session::{Ending, Session};
+use crate::hardware::bus::Input;
 use crate::time::Goal;
 use crate::{Machine, Span, Time};
 use controls::{Command, Controls};
@@ -65,7 +67,7 @@ pub struct WindowOptions {
     pub scale: u8,
     /// Whether to cover the whole screen.
     pub fullscreen: bool,
-    /// Whether keys reach the guest. A replay turns this off.
+    /// Whether keys and the mouse reach the guest. A replay turns this off.
     pub keyboard: bool,
     /// From 0 to 100.
     pub volume: u8,
@@ -176,9 +178,14 @@ impl Window {
         Ok(())
     }
 
-    /// Gives the guest its keys, and returns what the window's own keys ask for.
+    /// Gives the guest its keys and its mouse, and returns what the window's own keys ask for.
     fn take_keys(&mut self, machine: &mut Machine) -> Vec<Command> {
         let lost_focus = self.display.poll();
+        for action in self.display.pointer.actions.drain(..) {
+            if self.hands.is_some() && machine.uses_mouse() {
+                machine.queue(Input::mouse(hands::soon(machine), action));
+            }
+        }
         let mut commands = Vec::new();
         for action in keymap::actions(self.inputs.try_iter(), lost_focus) {
             if !self.controls.take(action, &mut commands)

@@ -1,0 +1,126 @@
+//! VIEW: a model, turning, drawn in software for every retrace.
+
+mod controls;
+pub mod jet;
+mod paint;
+
+use std::error::Error;
+
+use controls::{Controls, HELP};
+use mode13::guest::{Key, Pc, Shared};
+use mode13::kit::font::Font;
+use mode13::kit::sound::{Audio, Blaster, Play, Settings, Sound};
+use mode13::kit::three_d::{Backdrop, Fetch, Model, Renderer, Scene};
+use mode13::kit::timer::Timer;
+use mode13::kit::{keys, mouse, video};
+
+use super::{FileCheck, fail, linked_name, mixer, names_file};
+
+const USAGE: &str = "view [MODEL] [--detail TRIANGLES] [--music FILE]";
+/// As many as the F-16 has in the article that this engine follows.
+const DEFAULT_DETAIL: usize = 174_399;
+const MOST_DETAIL: usize = 4_000_000;
+const SKY: Backdrop = Backdrop { sky: [10, 22, 72], horizon: [64, 104, 168], ground: [16, 24, 44] };
+const CLOCK_RATE: u32 = 1000;
+
+const WHITE: u8 = 15;
+const YELLOW: u8 = 14;
+
+/// Shows the model until Q or Esc is pressed.
+pub fn main(pc: &mut Pc) {
+    let (mut model, mut music, mut detail) = (None, None, DEFAULT_DETAIL);
+    let args = pc.args().to_vec();
+    let mut words = args.iter();
+    while let Some(word) = words.next() {
+        let value = if word.starts_with('-') { words.next() } else { None };
+        match (word.as_str(), value, value.and_then(|value| value.parse().ok())) {
+            ("--detail", _, Some(triangles @ ..=MOST_DETAIL)) => detail = triangles,
+            ("--music", Some(name), _) => music = Some(load(pc, name, |_, file| Ok(Sound::decode(file)?))),
+            (name, None, _) if model.is_none() && !name.starts_with('-') => {
+                model = Some(load(pc, name, |pc, file| {
+                    Ok(Model::load(name, &file, &mut |part| pc.read_file(&linked_name(part)))?.0)
+                }));
+            }
+            _ => super::refuse_argument(
+                pc,
+                format!("{word} {}", value.map_or("", |value| value)).trim_end(),
+                USAGE,
+            ),
+        }
+    }
+    let model = model.unwrap_or_else(|| jet::model(detail));
+    let (framing, triangles) = (model.framing(), model.triangles());
+    let controls = Controls::framing(model.points().map(|point| framing.transform_point3(point)));
+    let mut scene = Scene::new(&[model], SKY);
+    scene.objects[0].transform = framing;
+
+    let (timer, clock) = (Timer::install(pc), pc.share(0));
+    timer.every(pc, CLOCK_RATE, move |pc| pc[clock] += 1);
+    let audio = music.zip(Blaster::detect(pc)).map(|(music, card)| {
+        let audio = Audio::start(pc, card, timer, Settings { rate: music.rate(), ..Settings::default() });
+        let music = music.resampled(audio.format(pc).rate);
+        pc[audio.mixer].play(&music, Play { looping: true, ..Play::default() });
+        audio
+    });
+    video::set_mode(pc, video::MODE_13H);
+    scene.set_palette(pc);
+    show(pc, &mut scene, controls, triangles, clock);
+    audio.into_iter().for_each(|audio| audio.stop(pc));
+    timer.remove(pc);
+    video::set_mode(pc, video::TEXT);
+}
+
+fn show(pc: &mut Pc, scene: &mut Scene, mut controls: Controls, triangles: usize, clock: Shared<u32>) {
+    let (mut renderer, font, has_mouse) = (Renderer::new(), Font::load(pc), mouse::reset(pc));
+    let (mut then, mut counted_from, mut frames, mut rate) = (pc[clock], pc[clock], 0, String::new());
+    let mut notice = ("H for help".to_string(), then + 3 * CLOCK_RATE);
+    loop {
+        let now = pc[clock];
+        controls.pass(f64::from(now - std::mem::replace(&mut then, now)) / f64::from(CLOCK_RATE));
+        while let Some(key) = keys::poll(pc) {
+            if key.is(Key::Q) || key.is(Key::Escape) {
+                return;
+            }
+            notice = controls.take_key(key).map_or(notice, |text| (text, now + 2 * CLOCK_RATE));
+        }
+        if has_mouse {
+            controls.take_mouse(mouse::motion(pc));
+        }
+        if now - counted_from >= CLOCK_RATE {
+            rate = format!("{:.1} fps", f64::from(frames * CLOCK_RATE) / f64::from(now - counted_from));
+            (counted_from, frames) = (now, 0);
+        }
+
+        (scene.lights, scene.fog) = (controls.lights(), controls.fog());
+        let work = renderer.draw(scene, &controls.camera(), controls.style);
+        pc.work(work.clocks());
+        let mut write =
+            |column, row, color, text: &str| font.draw(pc, renderer.pixels(), column, row, color, text);
+        write(0, 24, WHITE, &format!("{:<30}{rate:>10}", format!("{triangles} triangles")));
+        write(0, 0, YELLOW, if now < notice.1 { &notice.0 } else { "" });
+        (2..)
+            .zip(HELP)
+            .filter(|_| controls.help)
+            .for_each(|(row, line)| write(1, row, WHITE, &format!(" {line:<30}")));
+
+        video::wait_for_retrace(pc);
+        renderer.present(pc);
+        frames += 1;
+    }
+}
+
+fn load<T>(pc: &mut Pc, name: &str, decode: impl FnOnce(&mut Pc, Vec<u8>) -> Result<T, Box<dyn Error>>) -> T {
+    let decoded = pc.read_file(name).map_err(Box::from).and_then(|file| decode(pc, file));
+    decoded.unwrap_or_else(|cause| fail(pc, 2, &format!("Cannot use {name}: {cause}")))
+}
+
+pub(super) fn files(args: &[String]) -> Vec<(usize, FileCheck)> {
+    let check_model = |name: &str, contents: &[u8], fetch: Fetch| {
+        Model::load(name, contents, fetch).map(|(_, warnings)| warnings).map_err(|error| error.to_string())
+    };
+    let check = |place: usize| match args[..place].last() {
+        Some(option) if option == "--music" => Some((place, mixer::check_sound as FileCheck)),
+        _ => names_file(args, place).then_some((place, check_model as FileCheck)),
+    };
+    (0..args.len()).filter_map(check).collect()
+}

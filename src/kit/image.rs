@@ -1,0 +1,81 @@
+//! Pictures from PCX, BMP, PNG and JPEG files.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, ImageReader};
+
+const PCX_SIGNATURE: u8 = 0x0A;
+
+/// A rectangle of red, green and blue, top row first.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image(pub(super) image::RgbImage);
+
+/// Why a file is not an [`Image`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ImageError(String);
+
+fn failed(cause: impl ToString) -> ImageError {
+    ImageError(cause.to_string())
+}
+
+impl Image {
+    /// The longest side.
+    pub const MAX_SIDE: u32 = 16_384;
+
+    /// From the colour at each place.
+    pub fn from_fn(width: u32, height: u32, mut color: impl FnMut(u32, u32) -> [u8; 3]) -> Image {
+        Image(image::RgbImage::from_fn(width.max(1), height.max(1), |x, y| color(x, y).into()))
+    }
+
+    /// Reads a file of any of the four kinds. The contents tell which. Transparency is ignored.
+    pub fn decode(file: &[u8]) -> Result<Image, ImageError> {
+        if file.first() == Some(&PCX_SIGNATURE) {
+            return decode_pcx(file);
+        }
+        let format = image::guess_format(file).ok().filter(ImageFormat::reading_enabled);
+        let mut reader = ImageReader::with_format(
+            Cursor::new(file),
+            format.ok_or(failed("it is not a PCX, BMP, PNG or JPEG file"))?,
+        );
+        let mut limits = image::Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(Image::MAX_SIDE), Some(Image::MAX_SIDE));
+        reader.limits(limits);
+        Ok(Image(reader.decode().map_err(failed)?.into_rgb8()))
+    }
+
+    /// The width and height.
+    pub fn size(&self) -> (u32, u32) {
+        self.0.dimensions()
+    }
+
+    /// Every pixel, row by row.
+    pub fn pixels(&self) -> &[[u8; 3]] {
+        self.0.as_raw().as_chunks().0
+    }
+
+    /// The picture as a PNG file.
+    pub fn to_png(&self) -> Vec<u8> {
+        let mut file = Cursor::new(Vec::new());
+        self.0.write_to(&mut file, ImageFormat::Png).expect("any RGB picture can be a PNG in memory");
+        file.into_inner()
+    }
+}
+
+fn decode_pcx(file: &[u8]) -> Result<Image, ImageError> {
+    let mut reader = pcx::Reader::from_mem(file).map_err(failed)?;
+    let (width, height) = (u32::from(reader.width()), u32::from(reader.height()));
+    // Two bytes make a run of at most 63, and a byte is at most eight pixels.
+    if width.max(height) > Image::MAX_SIDE || u64::from(width * height) > 252 * file.len() as u64 {
+        return Err(failed(format!("{width}x{height} is more pixels than it can hold")));
+    }
+    let mut image = image::RgbImage::new(width, height);
+    reader.read_rgb_pixels(&mut image).map_err(failed)?;
+    Ok(Image(image))
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Image({}x{})", self.0.width(), self.0.height())
+    }
+}
