@@ -174,6 +174,7 @@ impl Canvas {
         );
         let plain = &brush.palette.shades[usize::from(level.inks[0])];
 
+        let mut drawn = 0;
         for y in top as usize..=bottom as usize {
             let pattern = if brush.dither { DITHER[y % 2] } else { [UNDITHERED; 2] };
             let row = y * WIDTH as usize + left as usize..y * WIDTH as usize + (right as usize | 3) + 1;
@@ -186,15 +187,16 @@ impl Canvas {
             for (pixels, depths) in groups {
                 let (outside, weight_b, weight_c) = (next_a | next_b | next_c, next_b, next_c);
                 (next_a, next_b, next_c) = (next_a + edge_a.1, next_b + edge_b.1, next_c + edge_c.1);
-                let mut lanes = !outside.to_bitmask() & 15;
-                if lanes == 0 {
+                if outside.to_bitmask() == 15 {
                     continue;
                 }
                 let (weight_b, weight_c) = (f32x4::from_i32x4(weight_b), f32x4::from_i32x4(weight_c));
                 let here = |(base, by_b, by_c): (f32, f32, f32)| weight_b * by_b + weight_c * by_c + base;
                 let near = here(nearness);
+                let (before, mut shown) =
+                    (f32x4::from(*depths), f32x4::from_i32x4(outside).simd_ge(f32x4::ZERO));
                 if brush.z_buffer {
-                    lanes &= near.simd_gt(f32x4::from(*depths)).to_bitmask();
+                    shown &= near.simd_gt(before);
                 }
                 let shades = here(shade)
                     .fast_max(f32x4::ZERO)
@@ -212,25 +214,30 @@ impl Canvas {
                 };
                 let fog = brush.fog.filter(|_| PERSPECTIVE).map(|fog| Brush::fog_levels(fog, distance));
 
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize % 4;
-                    lanes &= lanes - 1;
+                // All four are coloured and some thrown away, which is quicker than guessing wrongly.
+                let mut entries = [0; 4];
+                for lane in 0..4 {
                     let ramp = if PERSPECTIVE {
                         &brush.palette.shades[usize::from(level.inks[texels[lane] as usize])]
                     } else {
                         plain
                     };
                     let entry = ramp[shades[lane] as usize % SHADES][pattern[lane % 2]];
-                    pixels[lane] = fog.map_or(entry, |fog| {
+                    entries[lane] = fog.map_or(entry, |fog| {
                         brush.palette.fog[usize::from(entry)][fog[lane] as usize % FOG_LEVELS]
                             [pattern[lane % 2]]
                     });
-                    depths[lane] = near.as_array()[lane];
-                    self.drawn += 1;
                 }
+                // A 1 in the byte of each lane that is shown.
+                let ones = (shown.to_bitmask() * 0x0020_4081) & 0x0101_0101;
+                let (old, new) = (u32::from_le_bytes(*pixels), u32::from_le_bytes(entries));
+                *pixels = (old ^ ((old ^ new) & (ones * 0xFF))).to_le_bytes();
+                *depths = shown.select(near, before).to_array();
+                drawn += ones.count_ones();
             }
             (edge_a.0, edge_b.0, edge_c.0) = (edge_a.0 + edge_a.2, edge_b.0 + edge_b.2, edge_c.0 + edge_c.2);
         }
+        self.drawn += u64::from(drawn);
     }
 
     /// A line is hidden by triangles that are clearly nearer, and hides nothing.

@@ -165,7 +165,7 @@ impl Renderer {
                     shading: style.shading,
                     both_sides,
                 };
-                work.rasterized += pass.draw(&mut self.canvas);
+                work.rasterized += pulp::Arch::new().dispatch(Job(&pass, &mut self.canvas));
                 work.vertices += part.uvs.len() as u64;
                 work.triangles += part.triangles.len() as u64;
                 work.perspective_pixels +=
@@ -205,15 +205,51 @@ struct Pass<'a> {
     both_sides: bool,
 }
 
-impl Pass<'_> {
-    fn draw(&self, canvas: &mut Canvas) -> u64 {
-        let (mut kept, mut rasterized) = ([0u8; BATCH], 0);
-        for batch in self.part.triangles.chunks(BATCH) {
-            let count = pulp::Arch::new().dispatch(Sieve { pass: self, batch, kept: &mut kept });
-            kept[..count].iter().for_each(|&place| self.triangle(canvas, batch[usize::from(place)]));
+/// Draws a mesh with the host's best instructions, and counts the triangles that were rasterized.
+struct Job<'a>(&'a Pass<'a>, &'a mut Canvas);
+
+impl pulp::WithSimd for Job<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) -> u64 {
+        let (Job(pass, canvas), mut kept, mut rasterized) = (self, [0u8; BATCH], 0);
+        for batch in pass.part.triangles.chunks(BATCH) {
+            let count = pass.sift(batch, &mut kept);
+            for &place in &kept[..count] {
+                pass.triangle(canvas, batch[usize::from(place)]);
+            }
             rasterized += count as u64;
         }
         rasterized
+    }
+}
+
+impl Pass<'_> {
+    /// Picks the triangles that may draw something. In a dense mesh few do and which is anyone's guess, so
+    /// this is done without branches.
+    #[inline(always)]
+    fn sift(&self, batch: &[[u32; 3]], kept: &mut [u8; BATCH]) -> usize {
+        let (points, count) = (&self.projected.points[..], batch.len().min(BATCH));
+        let ([mut a, mut b, mut c], mut wanted) = ([[Point::UNSAFE; BATCH]; 3], [0u32; BATCH]);
+        for (at, triangle) in batch[..count].iter().enumerate() {
+            (a[at], b[at], c[at]) =
+                (points[triangle[0] as usize], points[triangle[1] as usize], points[triangle[2] as usize]);
+        }
+        let (both_sides, mirrors, wire) =
+            (self.both_sides, self.placement.mirrors, self.shading == Shading::Wireframe);
+        for at in 0..count {
+            let (area, [columns, rows]) = (signed_area(a[at], b[at], c[at]), extent(a[at], b[at], c[at]));
+            let is_cut = (a[at] == Point::UNSAFE) | (b[at] == Point::UNSAFE) | (c[at] == Point::UNSAFE);
+            let has_pixels = wire | (columns.0 <= columns.1) & (rows.0 <= rows.1);
+            wanted[at] = (is_cut | has_pixels & (both_sides | ((area > 0) != mirrors))).into();
+        }
+        let mut found = 0;
+        for (at, &wanted) in wanted[..count].iter().enumerate() {
+            kept[found % BATCH] = at as u8;
+            found += wanted as usize;
+        }
+        found
     }
 
     #[inline(always)]
@@ -289,42 +325,5 @@ impl Pass<'_> {
                 .skip(1)
                 .for_each(|edge| canvas.fill(&[polygon[0], edge[0], edge[1]], &self.brush));
         }
-    }
-}
-
-/// Picks the triangles that may draw something. In a dense mesh few do and which is anyone's guess, so
-/// this is done without branches.
-struct Sieve<'a> {
-    pass: &'a Pass<'a>,
-    batch: &'a [[u32; 3]],
-    kept: &'a mut [u8; BATCH],
-}
-
-impl pulp::WithSimd for Sieve<'_> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) -> usize {
-        let Sieve { pass, batch, kept } = self;
-        let (points, count) = (&pass.projected.points[..], batch.len().min(BATCH));
-        let ([mut a, mut b, mut c], mut wanted) = ([[Point::UNSAFE; BATCH]; 3], [0u32; BATCH]);
-        for (at, triangle) in batch[..count].iter().enumerate() {
-            (a[at], b[at], c[at]) =
-                (points[triangle[0] as usize], points[triangle[1] as usize], points[triangle[2] as usize]);
-        }
-        let (both_sides, mirrors, wire) =
-            (pass.both_sides, pass.placement.mirrors, pass.shading == Shading::Wireframe);
-        for at in 0..count {
-            let (area, [columns, rows]) = (signed_area(a[at], b[at], c[at]), extent(a[at], b[at], c[at]));
-            let is_cut = (a[at] == Point::UNSAFE) | (b[at] == Point::UNSAFE) | (c[at] == Point::UNSAFE);
-            let has_pixels = wire | (columns.0 <= columns.1) & (rows.0 <= rows.1);
-            wanted[at] = (is_cut | has_pixels & (both_sides | ((area > 0) != mirrors))).into();
-        }
-        let mut found = 0;
-        for (at, &wanted) in wanted[..count].iter().enumerate() {
-            kept[found % BATCH] = at as u8;
-            found += wanted as usize;
-        }
-        found
     }
 }
