@@ -16,7 +16,7 @@ use mode13::kit::{keys, mouse, video};
 
 use super::{FileCheck, fail, linked_name, mixer, names_file};
 
-const USAGE: &str = "view [MODEL] [--detail TRIANGLES] [--music FILE]";
+const USAGE: &str = "view [MODEL | --detail TRIANGLES (up to 4000000)] [--music FILE]";
 /// As many as the F-16 has in the article that this engine follows.
 const DEFAULT_DETAIL: usize = 174_399;
 const MOST_DETAIL: usize = 4_000_000;

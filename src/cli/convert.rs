@@ -11,6 +11,9 @@ use crate::failure::{Failure, say};
 
 pub fn convert(from: &Path, to: &Path) -> Result<u8, Failure> {
     let file = read_file(from).map_err(Failure::wrong_call)?;
+    if to.canonicalize().is_ok_and(|to| from.canonicalize().is_ok_and(|from| from == to)) {
+        return Err(Failure::wrong_call(format!("cannot write {}: it is the model itself", to.display())));
+    }
     let mut output = open_ending_in("szm", to).map_err(Failure::wrong_call)?;
     let loaded = Model::load(&from.to_string_lossy(), &file, &mut |name| read_beside(from, name));
     let (model, warnings) =
@@ -18,7 +21,7 @@ pub fn convert(from: &Path, to: &Path) -> Result<u8, Failure> {
     warnings.into_iter().for_each(say);
     output.write_all(&model.to_szm()).map_err(Failure::cannot_go_on)?;
     say(format!(
-        "wrote {}: {} triangles, {} textures",
+        "wrote {} (triangles: {}, textures: {})",
         to.display(),
         model.triangles(),
         model.textures.len()

@@ -51,7 +51,20 @@ fn a_missing_texture_is_one_line_and_a_bad_model_harms_no_file() {
     assert_fails(scratch.run("run view --headless -- bad.obj"), 2, &["bad.obj", "out of range"]);
     assert_fails(scratch.run("convert in/square.obj bad.obj"), 2, &[".szm"]);
     assert_fails(scratch.run("run view --headless -- --detail many"), 2, &["--detail many"]);
+    assert_fails(scratch.run("convert old.szm ./old.szm"), 2, &["the model itself"]);
     assert_eq!(scratch.text("old.szm"), "precious");
+}
+
+#[test]
+fn above_its_folder_a_model_reaches_only_textures() {
+    let scratch = Scratch::new();
+    for path in ["in/maps/a.png", "textures/b.png", "private/c.png"].map(|name| scratch.path(name)) {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, "").unwrap();
+    }
+    let found = ["D:/work/maps/a.png", "../textures/b.png", "../private/c.png"]
+        .map(|name| mode13::capture::read_beside(scratch.path("in/model.obj"), name).is_ok());
+    assert_eq!(found, [true, true, false]);
 }
 
 #[test]

@@ -115,6 +115,42 @@ fn materials_bring_their_textures_and_a_missing_one_is_a_warning() {
 }
 
 #[test]
+fn the_loose_ways_of_obj_exporters_lose_nothing() {
+    let obj = b"mtllib a.mtl sub/b.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.25\nvn -1.#IND00 0 0\n\
+                usemtl a\nf 1 2 3\nf 1/1/1 2/1/1 3/1/1\nusemtl b\nf 1 2 3\nusemtl c\nf 1 2 3";
+    let dot = Image::from_fn(1, 1, |_, _| [1, 2, 3]).to_png();
+    let files: [(&str, &[u8]); 3] = [
+        ("a.mtl", b"newmtl a\nNs 10,5\nKd 0.5\nKs 1 0"),
+        ("sub/b.mtl", b"newmtl b\nmap_Kd dot.png"),
+        ("sub/dot.png", &dot),
+    ];
+    let (model, warnings) = load("a.obj", obj, &files).unwrap();
+    let firsts: Vec<_> = corners(&model.meshes[0]).map(|[first, ..]| (first.uv.x, first.normal)).collect();
+    assert_eq!(firsts, [(0.0, Vec3::Z), (0.25, Vec3::Z)]);
+    assert_eq!(
+        (model.meshes[0].material.color, model.meshes[1].material.texture),
+        (Vec3::splat(0.5), Some(0))
+    );
+    assert!(matches!(&warnings[..], [only] if only.contains("material c")), "{warnings:?}");
+}
+
+#[test]
+fn a_gltf_may_have_an_empty_scene_and_images_that_are_no_use() {
+    for image in ["{}", r#"{"bufferView":0}"#] {
+        let textured = format!(
+            r#"{{"name":"Empty"}}],"images":[{image}],"textures":[{{"source":0}}],
+            "materials":[{{"pbrMetallicRoughness":{{"baseColorTexture":{{"index":0}}}}}}],"#
+        );
+        let file = GLTF
+            .replacen("[0]}],", &format!("[0]}},{textured}"), 1)
+            .replace("\"mode\"", "\"material\":0,\"mode\"");
+        let (model, warnings) =
+            load("a.gltf", file.as_bytes(), &[("a square.bin", &square_buffer())]).unwrap();
+        assert_eq!((model.triangles(), warnings.len()), (2, 1));
+    }
+}
+
+#[test]
 fn each_format_puts_its_model_the_right_way_round() {
     let (buffer, red) = (square_buffer(), Vec3::X);
     for (name, file, triangles, max, color) in [
@@ -186,6 +222,8 @@ fn bad_files_name_their_fault() {
     for (found, wanted) in [
         (error("a.obj", b"v 0 0 0\nf 1 2 3"), "out of range"),
         (error("a.obj", b"v 0 0 0\nv 1 0"), "cut off"),
+        (error("a.obj", b"v 0 \\\n0 0\nv 1,5 0 0\n"), "line 3, \"v 1,5 0 0\""),
+        (error("a.obj", &CUBE.as_bytes()[..CUBE.len() - 7]), "cut off"),
         (error("a.obj", b"v 0 0 0"), "no triangles"),
         (error("a.obj", b"v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"), "not a number"),
         (error("a.stl", b""), "OBJ"),

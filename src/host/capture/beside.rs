@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use crate::files::MAX_FILE_BYTES;
 use crate::host::{find_in_any_case, read_at_most};
 
-/// A model can name nothing else, so it cannot carry some other file off into a recording.
+const MOST_FOLDERS: usize = 16;
+/// A model can name nothing else.
 const ENDINGS: [&str; 7] = ["bin", "bmp", "jpeg", "jpg", "mtl", "pcx", "png"];
 
 /// Reads a file that `owner` names. The name may have backslashes and any letter case. If it leads
-/// nowhere, its last part is tried beside `owner` and in a `textures` folder there.
+/// nowhere, it is tried with fewer and fewer of its folders, and then in a `textures` folder beside or above
+/// `owner`. Nothing else above `owner` is read, so a model cannot carry other files off into a recording.
 pub fn read_beside(owner: impl AsRef<Path>, name: &str) -> io::Result<Vec<u8>> {
     if !name
         .rsplit_once('.')
@@ -24,10 +26,13 @@ pub fn read_beside(owner: impl AsRef<Path>, name: &str) -> io::Result<Vec<u8>> {
     let follow = |parts: &[&str]| {
         parts.iter().fold(folder.clone(), |path: PathBuf, part| find_in_any_case(&path, part))
     };
-    let found =
-        [&parts[..], &[last], &["textures", last]].into_iter().map(follow).find(|path| path.is_file());
+    let in_textures: [&[&str]; 2] = [&["textures", last], &["..", "textures", last]];
+    let tails = (parts.len().saturating_sub(MOST_FOLDERS)..parts.len()).map(|first| &parts[first..]);
+    let below = tails.filter(|tail| !tail.iter().any(|part| *part == ".." || part.contains(':')));
+    let found = below.chain(in_textures).map(follow).find(|path| path.is_file());
     read_at_most(
-        &found.ok_or(io::Error::new(io::ErrorKind::NotFound, "there is no such file"))?,
+        &found
+            .ok_or(io::Error::new(io::ErrorKind::NotFound, "there is no such file in the model's folder"))?,
         MAX_FILE_BYTES as u64,
     )
 }

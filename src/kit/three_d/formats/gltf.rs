@@ -5,6 +5,7 @@ use std::io;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{Mat4, Vec2, Vec3};
 use gltf::accessor::{DataType, Dimensions};
+use gltf::json::{Value, deserialize};
 use gltf::mesh::Mode;
 use gltf::{Semantic, buffer, image};
 
@@ -34,27 +35,43 @@ fn resolve(uri: &str, loading: &mut Loading) -> io::Result<Vec<u8>> {
     }
 }
 
+/// The description, and a GLB's own buffer.
+fn parse(file: &[u8]) -> Result<(gltf::json::Root, Option<Vec<u8>>), gltf::Error> {
+    let glb = file.starts_with(b"glTF").then(|| gltf::Glb::from_slice(file)).transpose()?;
+    let mut json: Value = deserialize::from_slice(glb.as_ref().map_or(file, |glb| &glb.json))?;
+    // The library wants a list of nodes even from an empty scene.
+    let scenes = json.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
+    scenes
+        .filter_map(Value::as_object_mut)
+        .for_each(|scene| _ = scene.entry("nodes").or_insert(Value::Array(Vec::new())));
+    Ok((deserialize::from_value(json)?, glb.and_then(|glb| glb.bin).map(Vec::from)))
+}
+
 pub fn read(file: &[u8], loading: &mut Loading) -> Result<(), ModelError> {
     // The library takes a GLB's stated length on trust.
     if file.starts_with(b"glTF") && Bytes(file.get(8..).unwrap_or_default()).u32()? < 20 {
         return Err(ModelError::CutOff);
     }
-    let unmarked = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
-    let gltf::Gltf { document, mut blob } =
-        gltf::Gltf::from_slice_without_validation(unmarked).map_err(explain)?;
-    if let Some(name) = document
-        .extensions_required()
+    let (mut json, mut blob) =
+        parse(file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file)).map_err(explain)?;
+    if let Some(name) = json
+        .extensions_required
+        .iter()
         .find(|name| !name.starts_with("KHR_materials") && *name != "KHR_texture_transform")
     {
         return Err(ModelError::Unsupported(format!("the glTF extension {name}")));
     }
-    let mut json = document.into_json();
     json.extensions_required.clear();
     // The library's own check looks these up before it has checked them.
     let attributes =
         json.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|part| part.attributes.values());
     if attributes.into_iter().any(|accessor| accessor.value() >= json.accessors.len()) {
         return Err(damaged("a mesh has an index that is out of range"));
+    }
+    // It takes an image's source and type on trust too.
+    for image in &mut json.images {
+        image.uri.get_or_insert_default();
+        image.mime_type.get_or_insert_with(|| gltf::json::image::MimeType("image/png".into()));
     }
     let document = gltf::Document::from_json(json).map_err(explain)?;
 

@@ -2,6 +2,7 @@
 
 mod bytes;
 mod gltf;
+mod mtl;
 mod obj;
 mod plg;
 mod szm;
@@ -135,7 +136,7 @@ impl Loading<'_> {
         }
         let image = file(self).and_then(|file| Image::decode(&file).map_err(io::Error::other));
         let image =
-            image.map_err(|error| self.warnings.push(format!("drawing without the texture {name}: {error}")));
+            image.map_err(|error| self.warnings.push(format!("leaving out the texture {name}: {error}")));
         let place = image.ok().map(|image| {
             self.model.textures.push(Texture { name: name.into(), image });
             self.model.textures.len() - 1

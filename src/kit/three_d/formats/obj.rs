@@ -1,127 +1,155 @@
-//! Wavefront OBJ, with its MTL materials.
+//! Wavefront OBJ.
 
-use std::cell::RefCell;
+use foldhash::HashMap;
+use glam::{DMat4, DVec3, Vec2, Vec3};
 
-use glam::{DMat4, DVec2, DVec3, Vec2, Vec3};
-use tobj::LoadError;
-
+use super::mtl::Library;
 use super::{Loading, ModelError, damaged, text};
-use crate::kit::three_d::{Bounds, Material, Mesh, Vertex};
+use crate::kit::three_d::{Bounds, Mesh, Vertex};
+
+/// A blank that stands for the line end after a backslash.
+const GOES_ON: &str = "\x0C";
+const NONE: u32 = u32::MAX;
+const NOT_NUMBERS: &str = "it is cut off, or has something that is not a number";
 
 pub fn read(file: &[u8], loading: &mut Loading) -> Result<(), ModelError> {
-    let options =
-        tobj::LoadOptions { single_index: true, ignore_points: true, ignore_lines: true, triangulate: false };
-    let shared = RefCell::new(&mut *loading);
-    let library = |path: &std::path::Path| {
-        let (name, mut loading) = (path.to_string_lossy(), shared.borrow_mut());
-        let parse = |file: Vec<u8>| {
-            tobj::load_mtl_buf(&mut statements(&file).as_bytes()).map_err(std::io::Error::other)
-        };
-        let materials = (loading.fetch)(&name).and_then(parse);
-        Ok(materials
-            .map_err(|error| {
-                loading.warnings.push(format!("drawing without the materials in {name}: {error}"))
-            })
-            .unwrap_or_default())
-    };
-    let (objects, materials) =
-        tobj::load_obj_buf(&mut statements(file).as_bytes(), &options, library).map_err(explain)?;
-    let materials = materials.unwrap_or_default();
+    let (text, mut obj, mut library) = (joined_text(file), Obj::default(), Library::default());
+    for (place, line) in text.split_inclusive('\n').enumerate() {
+        let (keyword, rest) = statement(line);
+        if keyword == "mtllib" {
+            library.read(rest, loading);
+        }
+        obj.take(keyword, rest, line.ends_with('\n')).map_err(|fault| {
+            let number = 1 + place + text.lines().take(place).flat_map(|line| line.matches(GOES_ON)).count();
+            damaged(format!("line {number}, {:?}: {fault}", format!("{:.60}", line.trim())))
+        })?;
+    }
+    obj.end_group();
 
     // Far from the origin a 32-bit float has no digits left for the shape, so such a model is moved.
-    let positions = objects
-        .iter()
-        .flat_map(|object| object.mesh.positions.as_chunks().0.iter().map(|&point| DVec3::from(point)));
+    let used =
+        obj.groups.iter().flat_map(|group| &group.vertices).map(|vertex| obj.positions[vertex[0] as usize]);
     let is_far = |bounds: &Bounds| bounds.centre().length() > 16.0 * bounds.min.distance(bounds.max);
-    let origin = Bounds::around(positions).filter(is_far).map_or(DVec3::ZERO, |bounds| bounds.centre());
+    let origin = Bounds::around(used).filter(is_far).map_or(DVec3::ZERO, |bounds| bounds.centre());
 
-    for tobj::Model { name, mesh: source } in objects {
-        let (normals, uvs) = (source.normals.as_chunks().0, source.texcoords.as_chunks().0);
-        let positions = source.positions.as_chunks().0;
-        let vertex = |(place, &position): (usize, &[f64; 3])| Vertex {
-            position: (DVec3::from(position) - origin).as_vec3(),
-            normal: normals
-                .get(place)
-                .filter(|_| normals.len() == positions.len())
-                .map_or(Vec3::ZERO, |&normal| DVec3::from(normal).as_vec3()),
-            uv: uvs.get(place).map_or(Vec2::ZERO, |&[u, v]| DVec2::new(u, 1.0 - v).as_vec2()),
+    let vertex = |[position, uv, normal]: [u32; 3]| Vertex {
+        position: (obj.positions[position as usize] - origin).as_vec3(),
+        normal: obj.normals.get(normal as usize).copied().unwrap_or_default(),
+        uv: obj.uvs.get(uv as usize).copied().unwrap_or_default(),
+    };
+    for group in obj.groups {
+        let mut mesh = Mesh {
+            name: group.name.into(),
+            transform: DMat4::from_translation(origin),
+            material: group.material.map(|name| library.material(name, loading)).unwrap_or_default(),
+            vertices: group.vertices.into_iter().map(vertex).collect(),
+            ..Mesh::default()
         };
-        let material = source
-            .material_id
-            .and_then(|id| materials.get(id))
-            .map(|source| material(source, loading))
-            .unwrap_or_default();
-        let vertices = positions.iter().enumerate().map(vertex).collect();
-        let mut mesh =
-            Mesh { name, transform: DMat4::from_translation(origin), material, vertices, ..Mesh::default() };
-        let mut corners = &source.indices[..];
-        // No sizes are listed if every face is a triangle.
-        for size in source.face_arities.iter().copied().chain(std::iter::repeat(3)) {
-            let Some(polygon) = corners.split_off(..size as usize) else { break };
-            mesh.add_polygon(polygon);
-        }
+        group.corners.split(|&corner| corner == NONE).for_each(|polygon| mesh.add_polygon(polygon));
         loading.add(mesh)?;
     }
     Ok(())
 }
 
-/// The library knows neither lines that go on after a backslash nor comments after a statement.
-fn statements(file: &[u8]) -> String {
-    let joined = text(file).replace(" \\\n", " ");
-    joined
-        .lines()
-        .flat_map(|line| [line.split_once(" # ").map_or(line, |(statement, _)| statement), "\n"])
-        .collect()
+/// The text, with one statement to a line.
+pub fn joined_text(file: &[u8]) -> String {
+    text(file).replace(" \\\n", GOES_ON)
 }
 
-fn explain(error: LoadError) -> ModelError {
-    match error {
-        LoadError::FaceVertexOutOfBounds
-        | LoadError::FaceTexCoordOutOfBounds
-        | LoadError::FaceNormalOutOfBounds => damaged("a face has an index that is out of range"),
-        other => damaged(format!("a line is cut off or wrong ({other})")),
-    }
-}
-
-fn material(source: &tobj::Material, loading: &mut Loading) -> Material {
-    let mut material = Material::default();
-    if let Some(statement) = &source.diffuse_texture {
-        let name = texture_options(statement, &mut material);
-        material.texture = loading.named_texture(name);
-    }
-    // Exporters write any colour beside a texture, and mean the texture alone.
-    material.color = match material.texture {
-        Some(_) => Vec3::ONE,
-        None => source.diffuse.map_or(material.color, |color| DVec3::from(color).as_vec3()),
+/// A line's keyword, and what follows it up to any comment.
+pub fn statement(line: &str) -> (&str, &str) {
+    let is_comment = |&(at, _): &(usize, &str)| {
+        line[..at].ends_with([' ', '\t']) && line[at + 1..].starts_with(char::is_whitespace)
     };
-    material.shine = source.specular.map_or(material.shine, |color| DVec3::from(color).max_element() as f32);
-    material
+    let line = line[..line.match_indices('#').find(is_comment).map_or(line.len(), |(at, _)| at)].trim_ascii();
+    line.split_once(|letter: char| letter.is_ascii_whitespace())
+        .map_or((line, ""), |(keyword, rest)| (keyword, rest.trim_ascii()))
 }
 
-/// Takes the options off the front of a `map_Kd` statement, and returns the file's name.
-fn texture_options<'a>(mut statement: &'a str, material: &mut Material) -> &'a str {
-    let split =
-        |text: &'a str| text.split_once(char::is_whitespace).map(|(word, rest)| (word, rest.trim_start()));
-    let (mut scale, mut shift) = (Vec2::ONE, Vec2::ZERO);
-    while let Some((option, rest)) = split(statement).filter(|(word, _)| word.starts_with('-')) {
-        statement = rest;
-        let mut values = Vec::new();
-        while let Some((word, rest)) =
-            split(statement).filter(|(word, _)| values.is_empty() || word.parse::<f32>().is_ok())
-        {
-            values.push(word.parse().unwrap_or(0.0));
-            statement = rest;
-        }
-        let pair = |old: Vec2| {
-            Vec2::new(values.first().copied().unwrap_or(old.x), values.get(1).copied().unwrap_or(old.y))
-        };
-        match option {
-            "-s" => scale = pair(scale),
-            "-o" => shift = pair(shift),
+/// Faces in a row that have one name and one material.
+#[derive(Default)]
+struct Group<'a> {
+    name: &'a str,
+    material: Option<&'a str>,
+    /// The places of each one's position, texture coordinates and normal.
+    vertices: Vec<[u32; 3]>,
+    /// Places in `vertices`, with [`NONE`] after each face.
+    corners: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Obj<'a> {
+    positions: Vec<DVec3>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+    groups: Vec<Group<'a>>,
+    group: Group<'a>,
+    places_in_group: HashMap<[u32; 3], u32>,
+}
+
+impl<'a> Obj<'a> {
+    fn take(&mut self, keyword: &str, rest: &'a str, has_line_end: bool) -> Result<(), &'static str> {
+        let mut words = rest.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
+        // Exporters spell NaN in many ways. A model can do without a normal or a texture coordinate.
+        let or_zero = |word: &str| word.parse().ok().filter(|value: &f32| value.is_finite()).unwrap_or(0.0);
+        match keyword {
+            "v" => {
+                let mut next = || words.next().and_then(|word| word.parse().ok()).ok_or(NOT_NUMBERS);
+                self.positions.push(DVec3::new(next()?, next()?, next()?));
+            }
+            "vn" => {
+                let mut next = || words.next().map(or_zero).ok_or(NOT_NUMBERS);
+                self.normals.push(Vec3::new(next()?, next()?, next()?));
+            }
+            "vt" => {
+                let u = words.next().map(or_zero).ok_or(NOT_NUMBERS)?;
+                self.uvs.push(Vec2::new(u, 1.0 - words.next().map_or(0.0, or_zero)));
+            }
+            "f" => {
+                let first = self.group.corners.len();
+                words.try_for_each(|word| self.add_corner(word))?;
+                if self.group.corners.len() < first + 3 && !has_line_end {
+                    return Err("it is cut off");
+                }
+                self.group.corners.push(NONE);
+            }
+            "o" | "g" => self.end_group().name = rest,
+            "usemtl" if self.group.material != Some(rest) => self.end_group().material = Some(rest),
             _ => {}
         }
+        Ok(())
     }
-    // OBJ counts v from the bottom.
-    (material.tiling, material.offset) = (scale, Vec2::new(shift.x, 1.0 - scale.y - shift.y));
-    statement.trim_matches('"')
+
+    fn add_corner(&mut self, word: &str) -> Result<(), &'static str> {
+        let mut indices = word.split('/');
+        let position = place(indices.next().unwrap_or(word), self.positions.len())?;
+        let mut optional = |count: usize| match indices.next() {
+            Some(index) if count > 0 && !matches!(index, "" | "0") => place(index, count),
+            _ => Ok(NONE),
+        };
+        let vertex = [position, optional(self.uvs.len())?, optional(self.normals.len())?];
+        let Group { vertices, corners, .. } = &mut self.group;
+        corners.push(*self.places_in_group.entry(vertex).or_insert_with(|| {
+            vertices.push(vertex);
+            vertices.len() as u32 - 1
+        }));
+        Ok(())
+    }
+
+    /// Returns the next one, which starts with the same name and material.
+    fn end_group(&mut self) -> &mut Group<'a> {
+        if !self.group.vertices.is_empty() {
+            let next = Group { name: self.group.name, material: self.group.material, ..Group::default() };
+            self.groups.push(std::mem::replace(&mut self.group, next));
+            self.places_in_group = HashMap::default();
+        }
+        &mut self.group
+    }
+}
+
+/// An index counts up from 1, or back from -1.
+fn place(index: &str, count: usize) -> Result<u32, &'static str> {
+    let index: i64 = index.parse().or(Err(NOT_NUMBERS))?;
+    let place = if index < 0 { count as i64 + index } else { index - 1 };
+    if (0..count as i64).contains(&place) { Ok(place as u32) } else { Err("an index is out of range") }
 }
