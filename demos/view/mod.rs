@@ -28,15 +28,15 @@ const YELLOW: u8 = 14;
 
 /// Shows the model until Q or Esc is pressed.
 pub fn main(pc: &mut Pc) {
-    let (mut model, mut music, mut detail) = (None, None, DEFAULT_DETAIL);
+    let (mut model, mut music, mut detail) = (None, None, None);
     let args = pc.args().to_vec();
     let mut words = args.iter();
     while let Some(word) = words.next() {
         let value = if word.starts_with('-') { words.next() } else { None };
         match (word.as_str(), value, value.and_then(|value| value.parse().ok())) {
-            ("--detail", _, Some(triangles @ ..=MOST_DETAIL)) => detail = triangles,
+            ("--detail", _, Some(triangles @ ..=MOST_DETAIL)) if model.is_none() => detail = Some(triangles),
             ("--music", Some(name), _) => music = Some(load(pc, name, |_, file| Ok(Sound::decode(file)?))),
-            (name, None, _) if model.is_none() && !name.starts_with('-') => {
+            (name, None, _) if model.is_none() && detail.is_none() && !name.starts_with('-') => {
                 model = Some(load(pc, name, |pc, file| {
                     Ok(Model::load(name, &file, &mut |part| pc.read_file(&linked_name(part)))?.0)
                 }));
@@ -48,7 +48,7 @@ pub fn main(pc: &mut Pc) {
             ),
         }
     }
-    let model = model.unwrap_or_else(|| jet::model(detail));
+    let model = model.unwrap_or_else(|| jet::model(detail.unwrap_or(DEFAULT_DETAIL)));
     let (framing, triangles) = (model.framing(), model.triangles());
     let controls = Controls::framing(model.points().map(|point| framing.transform_point3(point)));
     let mut scene = Scene::new(&[model], SKY);

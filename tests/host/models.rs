@@ -46,11 +46,13 @@ fn a_missing_texture_is_one_line_and_a_bad_model_harms_no_file() {
         &["PAINT.PNG", "no such file"],
     );
     fs::write(scratch.path("bad.obj"), "v 0 0 0\nf 1 2 3").unwrap();
+    fs::write(scratch.path("square.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
     fs::write(scratch.path("old.szm"), "precious").unwrap();
     assert_fails(scratch.run("convert bad.obj old.szm"), 2, &["bad.obj", "out of range"]);
     assert_fails(scratch.run("run view --headless -- bad.obj"), 2, &["bad.obj", "out of range"]);
     assert_fails(scratch.run("convert in/square.obj bad.obj"), 2, &[".szm"]);
     assert_fails(scratch.run("run view --headless -- --detail many"), 2, &["--detail many"]);
+    assert_fails(scratch.run("run view --headless -- --detail 600 square.obj"), 2, &["MODEL | --detail"]);
     assert_fails(scratch.run("convert old.szm ./old.szm"), 2, &["the model itself"]);
     assert_eq!(scratch.text("old.szm"), "precious");
 }
