@@ -7,6 +7,7 @@ pub mod mixer;
 #[cfg(feature = "3d")]
 pub mod view;
 
+use std::error::Error;
 use std::io;
 
 use mode13::Profile;
@@ -113,6 +114,17 @@ fn names_file(args: &[String], place: usize) -> bool {
 /// The 8.3 name under which a guest finds a file that one of its files names, such as a model's texture.
 pub fn linked_name(name: &str) -> String {
     format!("{:08X}.LNK", xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32)
+}
+
+/// Reads and decodes a file, or ends the demo with why it cannot `verb` it.
+fn load<T>(
+    pc: &mut Pc,
+    verb: &str,
+    name: &str,
+    decode: impl FnOnce(&mut Pc, Vec<u8>) -> Result<T, Box<dyn Error>>,
+) -> T {
+    let decoded = pc.read_file(name).map_err(Box::from).and_then(|file| decode(pc, file));
+    decoded.unwrap_or_else(|cause| fail(pc, 2, &format!("Cannot {verb} {name}: {cause}")))
 }
 
 /// Ends a demo that was given an argument it does not know.

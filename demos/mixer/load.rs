@@ -4,7 +4,7 @@
 use mode13::guest::{Pc, Shared, port};
 use mode13::kit::timer::Timer;
 
-const PIT_HZ: u64 = 1_193_182;
+const PIT_HZ: u64 = mode13::kit::timer::PIT_HZ as u64;
 /// Counter 2, both bytes, rate generator.
 const FREE_RUNNING: u8 = 0xB4;
 const LATCH: u8 = 0x80;

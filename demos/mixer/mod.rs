@@ -22,9 +22,8 @@ use super::{FileCheck, fail, names_file};
 pub fn main(pc: &mut Pc) {
     let mut options =
         Options::parse(pc.args()).unwrap_or_else(|bad| super::refuse_argument(pc, &bad, options::USAGE));
-    let file = options.file.clone().map(|name| {
-        load_file(pc, &name).unwrap_or_else(|cause| fail(pc, 2, &format!("Cannot play {name}: {cause}")))
-    });
+    let file =
+        options.file.clone().map(|name| super::load(pc, "play", &name, |_, file| Ok(Sound::decode(file)?)));
     let Some(card) = Blaster::detect(pc).filter(|_| fm::detect(pc)) else {
         fail(pc, 1, "There is no Sound Blaster at port 220h")
     };
@@ -92,8 +91,4 @@ pub(super) fn check_sound(
     _: &mut dyn FnMut(&str) -> std::io::Result<Vec<u8>>,
 ) -> Result<Vec<String>, String> {
     Sound::decode(contents.into()).map(|_| Vec::new()).map_err(|error| error.to_string())
-}
-
-fn load_file(pc: &mut Pc, name: &str) -> Result<Sound, Box<dyn std::error::Error>> {
-    Ok(Sound::decode(pc.read_file(name)?)?)
 }

@@ -4,8 +4,6 @@ mod controls;
 pub mod jet;
 mod paint;
 
-use std::error::Error;
-
 use controls::{Controls, HELP};
 use mode13::guest::{Key, Pc, Shared};
 use mode13::kit::font::Font;
@@ -14,7 +12,7 @@ use mode13::kit::three_d::{Backdrop, Fetch, Model, Renderer, Scene};
 use mode13::kit::timer::Timer;
 use mode13::kit::{keys, mouse, video};
 
-use super::{FileCheck, fail, linked_name, mixer, names_file};
+use super::{FileCheck, linked_name, load, mixer, names_file};
 
 const USAGE: &str = "view [MODEL | --detail TRIANGLES (up to 4000000)] [--music FILE]";
 /// As many as the F-16 has in the article that this engine follows.
@@ -35,9 +33,11 @@ pub fn main(pc: &mut Pc) {
         let value = if word.starts_with('-') { words.next() } else { None };
         match (word.as_str(), value, value.and_then(|value| value.parse().ok())) {
             ("--detail", _, Some(triangles @ ..=MOST_DETAIL)) if model.is_none() => detail = Some(triangles),
-            ("--music", Some(name), _) => music = Some(load(pc, name, |_, file| Ok(Sound::decode(file)?))),
+            ("--music", Some(name), _) => {
+                music = Some(load(pc, "use", name, |_, file| Ok(Sound::decode(file)?)))
+            }
             (name, None, _) if model.is_none() && detail.is_none() && !name.starts_with('-') => {
-                model = Some(load(pc, name, |pc, file| {
+                model = Some(load(pc, "use", name, |pc, file| {
                     Ok(Model::load(name, &file, &mut |part| pc.read_file(&linked_name(part)))?.0)
                 }));
             }
@@ -107,11 +107,6 @@ fn show(pc: &mut Pc, scene: &mut Scene, mut controls: Controls, triangles: usize
         renderer.present(pc);
         frames += 1;
     }
-}
-
-fn load<T>(pc: &mut Pc, name: &str, decode: impl FnOnce(&mut Pc, Vec<u8>) -> Result<T, Box<dyn Error>>) -> T {
-    let decoded = pc.read_file(name).map_err(Box::from).and_then(|file| decode(pc, file));
-    decoded.unwrap_or_else(|cause| fail(pc, 2, &format!("Cannot use {name}: {cause}")))
 }
 
 pub(super) fn files(args: &[String]) -> Vec<(usize, FileCheck)> {

@@ -20,7 +20,8 @@ use std::rc::Rc;
 
 use crate::guest::{FarPointer, Pc, Regs, Shared, port, vector};
 
-const PIT_HZ: u32 = 1_193_182;
+/// The 8254's clock, to the nearest hertz.
+pub const PIT_HZ: u32 = 1_193_182;
 const CLOCKS_PER_TICK: u32 = 65_536;
 /// The 8254 cannot count much more slowly.
 const SLOWEST: u32 = 19;

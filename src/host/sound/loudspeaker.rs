@@ -50,7 +50,7 @@ impl Loudspeaker {
 
 impl Observer for Loudspeaker {
     fn interest(&self) -> Interest {
-        Interest { sound: true, sound_from_scratch: !self.synthesizer.has_begun(), ..Interest::default() }
+        self.synthesizer.interest()
     }
 
     fn sound(&mut self, signals: &[Signal], until: Time) -> io::Result<()> {

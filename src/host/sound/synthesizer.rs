@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::fm::{self, Fm};
 use crate::steps::{Kernel, Steps};
-use crate::{Signal, SignalKind, Time};
+use crate::{Interest, Signal, SignalKind, Time};
 
 /// What full scale on each source comes to. The DAC alone never reaches the limiter.
 const DAC_LEVEL: f32 = 0.75 / 32_768.0;
@@ -97,8 +97,9 @@ impl Synthesizer {
         }
     }
 
-    pub(super) fn has_begun(&self) -> bool {
-        self.origin.is_some()
+    /// What an observer that feeds it has to ask for.
+    pub(super) fn interest(&self) -> Interest {
+        Interest { sound: true, sound_from_scratch: self.origin.is_none(), ..Interest::default() }
     }
 
     /// From `now` on, makes this many times as many samples in each virtual second.

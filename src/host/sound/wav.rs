@@ -54,7 +54,7 @@ impl Wav {
 
 impl Observer for Wav {
     fn interest(&self) -> Interest {
-        Interest { sound: true, sound_from_scratch: !self.synthesizer.has_begun(), ..Interest::default() }
+        self.synthesizer.interest()
     }
 
     fn sound(&mut self, signals: &[Signal], until: Time) -> io::Result<()> {

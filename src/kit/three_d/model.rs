@@ -35,6 +35,13 @@ pub struct Material {
     pub two_sided: bool,
 }
 
+impl Material {
+    /// Where a vertex is on the texture, after tiling and offset.
+    pub(super) fn uv_of(&self, vertex: &Vertex) -> Vec2 {
+        vertex.uv * self.tiling + self.offset
+    }
+}
+
 impl Default for Material {
     fn default() -> Material {
         Material {

@@ -80,6 +80,12 @@ pub struct Brush<'a> {
 }
 
 impl Brush<'_> {
+    /// Textures and fog need each pixel's true distance, which costs a division.
+    #[inline(always)]
+    pub fn needs_distance(&self) -> bool {
+        self.levels.len() > 1 || self.fog.is_some()
+    }
+
     /// The size of the texture that has about one texel to a pixel.
     fn level(&self, [a, b, c]: &[Corner; 3], area: i32) -> &Level {
         let full = &self.levels[0];
@@ -126,13 +132,12 @@ impl Canvas {
     /// The corners must go round anticlockwise.
     #[inline(always)]
     pub fn fill(&mut self, corners: &[Corner; 3], brush: &Brush) {
-        match brush.levels.len() > 1 || brush.fog.is_some() {
+        match brush.needs_distance() {
             true => self.fill_as::<true>(corners, brush),
             false => self.fill_as::<false>(corners, brush),
         }
     }
 
-    /// Textures and fog need each pixel's true distance, which costs a division.
     #[inline(always)]
     fn fill_as<const PERSPECTIVE: bool>(&mut self, corners: &[Corner; 3], brush: &Brush) {
         let [a, b, c] = corners;

@@ -168,8 +168,7 @@ impl Renderer {
                 work.rasterized += pulp::Arch::new().dispatch(Job(&pass, &mut self.canvas));
                 work.vertices += part.uvs.len() as u64;
                 work.triangles += part.triangles.len() as u64;
-                work.perspective_pixels +=
-                    if levels.len() > 1 || scene.fog.is_some() { self.canvas.drawn - drawn } else { 0 };
+                work.perspective_pixels += if brush.needs_distance() { self.canvas.drawn - drawn } else { 0 };
             }
         }
         for (corners, entry) in boxes {

@@ -92,7 +92,7 @@ impl Part {
             bounds: mesh.bounds(),
             positions: [0, 1, 2].map(|axis| vertices.iter().map(|vertex| vertex.position[axis]).collect()),
             normals: [0, 1, 2].map(|axis| vertices.iter().map(|vertex| vertex.normal[axis]).collect()),
-            uvs: vertices.iter().map(|vertex| vertex.uv * material.tiling + material.offset).collect(),
+            uvs: vertices.iter().map(|vertex| material.uv_of(vertex)).collect(),
             triangles: mesh.triangles.clone(),
         }
     }

@@ -108,8 +108,7 @@ fn sample(mesh: &Mesh, image: &RgbImage, stride: usize, each: usize, samples: &m
     // Steps by these irrational amounts cover a square evenly.
     const STEP: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
     for &triangle in mesh.triangles.iter().step_by(stride) {
-        let [a, b, c] = triangle
-            .map(|corner| mesh.vertices[corner as usize].uv * mesh.material.tiling + mesh.material.offset);
+        let [a, b, c] = triangle.map(|corner| mesh.material.uv_of(&mesh.vertices[corner as usize]));
         for _ in 0..each {
             let spot = (STEP * samples.len() as f32).fract();
             let spot = if spot.element_sum() > 1.0 { 1.0 - spot } else { spot };
