@@ -25,9 +25,12 @@ extern crate self as mode13;
 
 mod adpcm;
 mod bios;
+mod board;
 pub mod cp437;
+mod cpu;
 #[path = "../demos/mod.rs"]
 pub mod demos;
+mod dos;
 mod files;
 pub mod guest;
 mod hardware;
@@ -39,8 +42,11 @@ mod span;
 mod steps;
 mod time;
 
-pub use files::Disk;
+pub use cpu::{Breakpoint, Halt};
+pub use dos::{Program, ProgramError};
+pub use files::{Disk, Listing};
 pub use hardware::event::{Event, EventKind, KeyBuffer, Unsupported};
+pub use hardware::game_port::JoystickAction;
 pub use hardware::keyboard::{Key, UnknownKey};
 pub use hardware::mouse::{Button, MouseAction};
 pub use hardware::profile::{Profile, ProfileError};
@@ -52,7 +58,7 @@ pub use host::window;
 #[cfg(feature = "capture")]
 pub use host::{capture, script, session};
 pub use jiff::civil::DateTime;
-pub use machine::{Builder, Error, Interest, Machine, Observer};
+pub use machine::{Builder, Error, Instruction, Interest, Machine, Observer, Registers, Snapshot};
 pub use span::{Span, SpanError};
 pub use time::Time;
 

@@ -8,17 +8,19 @@ mod clock;
 mod key_ring;
 mod keyboard;
 pub mod keymap;
+mod meter;
 mod mouse;
 mod post;
 pub mod regs;
 pub mod rom;
+mod system;
 pub mod vector;
 mod video;
 
-use crate::hardware::bus::{Bus, Value};
-use crate::hardware::event::Unsupported;
+use crate::hardware::bus::Bus;
 use crate::hardware::port;
 use crate::time::Time;
+pub use meter::Bios;
 pub use post::power_on;
 use regs::{FarPointer, Regs};
 
@@ -36,10 +38,20 @@ pub enum Service {
     /// After the Pause key, until another is pressed.
     Pause,
     EndOfInterrupt,
+    EndOfSlaveInterrupt,
     Return,
 }
 
 impl Service {
+    /// Those that are not entries.
+    pub const CONTINUATIONS: [Service; 5] = [
+        Service::TranslateKey,
+        Service::Pause,
+        Service::EndOfInterrupt,
+        Service::EndOfSlaveInterrupt,
+        Service::Return,
+    ];
+
     /// Services that a program calls let interrupts in while they work; IRQ handlers do not.
     pub fn enables_interrupts(self) -> bool {
         matches!(self, Service::Entry(vector::VIDEO..=vector::CLOCK) if self != Service::Entry(vector::SYSTEM))
@@ -51,33 +63,49 @@ pub enum Reply {
     Done,
     /// Done: the caller asked whether there is a key, and there is none.
     NoKey,
+    /// Done, once the time that it took has passed with interrupts on.
+    Patient,
     /// Sleep with interrupts on, and after each one try this, until it stops answering so.
     WaitForKey(Service),
-    /// Call the vector with these registers, and carry on with those that come back. The caller's are left alone.
+    /// Make a call with these registers, and carry on with those that come back. The caller's are left alone.
     Call {
-        vector: u8,
+        callee: Callee,
         with: Regs,
         then: Service,
     },
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Callee {
+    Vector(u8),
+    /// A routine that ends with RETF.
+    Far(FarPointer),
+}
+
 impl Reply {
     fn call(vector: u8, then: Service) -> Reply {
-        Reply::Call { vector, with: Regs::default(), then }
+        Reply::Call { callee: Callee::Vector(vector), with: Regs::default(), then }
     }
 }
 
 /// Runs a service, and says how long it took.
 pub fn run(service: Service, bus: &mut Bus, regs: &mut Regs) -> (Reply, Time) {
-    let bios = &mut Bios { cost: bus.costs.work * SERVICE_CLOCKS, bus };
-    let reply = match service {
-        Service::Entry(vector) => enter(bios, vector, regs),
-        Service::TranslateKey => keyboard::translate(bios, regs),
-        Service::Pause => keyboard::pause(bios),
-        Service::EndOfInterrupt => bios.end_interrupt(),
-        Service::Return => Reply::Done,
-    };
-    (reply, bios.cost)
+    let bios = &mut Bios::new(bus);
+    (bios.serve(service, regs), bios.cost)
+}
+
+impl Bios<'_> {
+    pub fn serve(&mut self, service: Service, regs: &mut Regs) -> Reply {
+        self.work(SERVICE_CLOCKS);
+        match service {
+            Service::Entry(vector) => enter(self, vector, regs),
+            Service::TranslateKey => keyboard::translate(self, regs),
+            Service::Pause => keyboard::pause(self),
+            Service::EndOfInterrupt => self.end_interrupt(),
+            Service::EndOfSlaveInterrupt => self.end_slave_interrupt(),
+            Service::Return => Reply::Done,
+        }
+    }
 }
 
 fn enter(bios: &mut Bios, vector: u8, regs: &mut Regs) -> Reply {
@@ -89,9 +117,10 @@ fn enter(bios: &mut Bios, vector: u8, regs: &mut Regs) -> Reply {
                 carry: true,
                 ..Regs::function(KEYBOARD_INTERCEPT, bios.read_port(port::KEYBOARD_DATA))
             };
-            return Reply::Call { vector: vector::SYSTEM, with, then: Service::TranslateKey };
+            return Reply::Call { callee: Callee::Vector(vector::SYSTEM), with, then: Service::TranslateKey };
         }
         vector::RETRACE..=vector::SOUND => return bios.end_interrupt(),
+        vector::MOUSE_IRQ => return mouse::interrupt(bios),
         vector::RTC..=0x77 => {
             if vector == vector::RTC {
                 clock::acknowledge_rtc(bios);
@@ -108,7 +137,7 @@ fn enter(bios: &mut Bios, vector: u8, regs: &mut Regs) -> Reply {
         vector::MOUSE => mouse::serve(bios, regs),
         vector::EQUIPMENT => regs.ax = bios.read(bda::EQUIPMENT),
         vector::MEMORY_SIZE => regs.ax = bios.read(bda::MEMORY_SIZE),
-        vector::SYSTEM if regs.ah() == KEYBOARD_INTERCEPT => {}
+        vector::SYSTEM => return system::serve(bios, regs),
         // These exist to be hooked.
         0x00..=0x07 | vector::CTRL_BREAK | vector::USER_TICK => {}
         _ => {
@@ -117,86 +146,4 @@ fn enter(bios: &mut Bios, vector: u8, regs: &mut Regs) -> Reply {
         }
     }
     Reply::Done
-}
-
-/// The bus, with a meter on it.
-struct Bios<'a> {
-    bus: &'a mut Bus,
-    cost: Time,
-}
-
-impl Bios<'_> {
-    fn read<T: Value>(&mut self, address: u32) -> T {
-        self.cost += self.bus.read_cost::<T>(address);
-        self.bus.read(address)
-    }
-
-    fn write<T: Value>(&mut self, address: u32, value: T) {
-        self.cost += self.bus.write_cost::<T>(address);
-        self.bus.write(address, value);
-    }
-
-    fn write_bytes(&mut self, address: u32, bytes: &[u8]) {
-        self.cost += self.bus.copy_cost(address) * bytes.len().div_ceil(4) as u64;
-        self.bus.write_bytes(address, bytes);
-    }
-
-    fn read_bytes(&mut self, address: u32, length: usize) -> Vec<u8> {
-        let mut bytes = vec![0; length];
-        self.cost += self.bus.read_cost::<u32>(address) * length.div_ceil(4) as u64;
-        self.bus.read_bytes(address, &mut bytes);
-        bytes
-    }
-
-    /// Sets or clears bits of a byte in memory. Returns whether any of them was set before.
-    fn set_bits(&mut self, address: u32, bits: u8, on: bool) -> bool {
-        let before: u8 = self.read(address);
-        self.write(address, if on { before | bits } else { before & !bits });
-        before & bits != 0
-    }
-
-    fn read_port(&mut self, port: u16) -> u8 {
-        self.cost += self.bus.costs.port_read;
-        self.bus.read_port(port, 0xFF)
-    }
-
-    fn write_port(&mut self, port: u16, value: u8) {
-        self.cost += self.bus.costs.port_write;
-        self.bus.write_port(port, value);
-    }
-
-    /// Writes a register of a chip whose data port follows its index port.
-    fn write_register(&mut self, index_port: u16, register: usize, value: u8) {
-        self.cost += self.bus.costs.port_write_word;
-        self.bus.write_port_word(index_port, regs::word(value, register as u8));
-    }
-
-    fn read_register(&mut self, index_port: u16, register: usize) -> u8 {
-        self.write_port(index_port, register as u8);
-        self.read_port(index_port + 1)
-    }
-
-    fn vector(&mut self, vector: u8) -> FarPointer {
-        self.read::<u32>(vector::address(vector)).into()
-    }
-
-    fn set_vector(&mut self, vector: u8, target: FarPointer) {
-        self.write(vector::address(vector), u32::from(target));
-    }
-
-    fn end_interrupt(&mut self) -> Reply {
-        self.write_port(port::PIC1_COMMAND, port::END_OF_INTERRUPT);
-        Reply::Done
-    }
-
-    fn unsupported(&mut self, vector: u8, regs: &Regs) {
-        let subfunction = match (vector, regs.ah()) {
-            (vector::VIDEO, 0x10 | 0x11 | 0x1A) | (vector::KEYS, 0x03) | (vector::MOUSE, _) => {
-                Some(regs.al())
-            }
-            (vector::VIDEO, 0x12) => Some(regs.bl()),
-            _ => None,
-        };
-        self.bus.report(Unsupported::Service { vector, function: regs.ah(), subfunction });
-    }
 }

@@ -8,15 +8,14 @@ use crate::hardware::bus::Bus;
 use crate::hardware::port;
 use crate::hardware::profile::Profile;
 use crate::hardware::sound_blaster::SoundCard;
-use crate::time::Time;
 
-/// A coprocessor, and an 80-column colour display.
-const EQUIPMENT: u16 = 0x0022;
+/// A coprocessor, a mouse, an 80-column colour display and a game port.
+const EQUIPMENT: u16 = 0x1026;
 
 pub fn power_on(profile: Profile, card: SoundCard, date: DateTime) -> Bus {
     let mut bus = Bus::new(profile, card, date);
     rom::burn(&mut bus);
-    let bios = &mut Bios { bus: &mut bus, cost: Time::ZERO };
+    let bios = &mut Bios::new(&mut bus);
     for vector in 0..=u8::MAX {
         bios.set_vector(vector, rom::stub(vector));
     }
@@ -24,10 +23,10 @@ pub fn power_on(profile: Profile, card: SoundCard, date: DateTime) -> Bus {
     bios.write(bda::EQUIPMENT, EQUIPMENT);
     bios.write(bda::MEMORY_SIZE, 640u16);
 
-    // Edge-triggered and cascaded, with IRQ 0, 1, 2, 8 and 9 let through.
+    // Edge-triggered and cascaded, with IRQ 0, 1, 2, 8, 9 and 12 let through.
     for (command, data, words) in [
         (port::PIC1_COMMAND, port::PIC1_DATA, [vector::TIMER, 0x04, 0x01, 0xF8]),
-        (port::PIC2_COMMAND, port::PIC2_DATA, [vector::RTC, 0x02, 0x01, 0xFC]),
+        (port::PIC2_COMMAND, port::PIC2_DATA, [vector::RTC, 0x02, 0x01, 0xEC]),
     ] {
         bios.write_port(command, 0x11);
         words.into_iter().for_each(|word| bios.write_port(data, word));

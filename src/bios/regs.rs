@@ -94,6 +94,11 @@ impl FarPointer {
     pub const fn linear(self) -> u32 {
         linear(self.segment, self.offset)
     }
+
+    /// So many bytes on, wrapping round the segment.
+    pub const fn plus(self, bytes: u16) -> FarPointer {
+        FarPointer { offset: self.offset.wrapping_add(bytes), ..self }
+    }
 }
 
 /// From the doubleword that memory holds.

@@ -28,6 +28,10 @@ pub const CTRL_BREAK: u8 = 0x1B;
 pub const USER_TICK: u8 = 0x1C;
 /// Not code: points at characters 80h to FFh for the CGA's graphics modes.
 pub const UPPER_FONT: u8 = 0x1F;
+/// DOS's services, which only an x86 program has.
+pub const DOS: u8 = 0x21;
+/// Where resident programs and drivers answer whether they are there.
+pub const MULTIPLEX: u8 = 0x2F;
 /// The mouse driver.
 pub const MOUSE: u8 = 0x33;
 /// Not code: points at the font for graphics modes.
@@ -36,6 +40,8 @@ pub const GRAPHICS_FONT: u8 = 0x43;
 pub const RTC: u8 = 0x70;
 /// IRQ 9: where the AT wired the slot's IRQ 2.
 pub const IRQ_9: u8 = 0x71;
+/// IRQ 12: the mouse.
+pub const MOUSE_IRQ: u8 = 0x74;
 
 /// Where in memory a vector is kept.
 pub const fn address(vector: u8) -> u32 {

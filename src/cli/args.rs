@@ -21,7 +21,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Run a demo
+    /// Run a demo or a DOS program
     #[command(after_help = EXIT_STATUS)]
     Run(Box<Run>),
     /// Turn a model into an SZM file, with its textures inside
@@ -44,11 +44,14 @@ const EXIT_STATUS: &str = "Exit status: the guest's own; 0 when --for runs out; 
 
 #[derive(Args, Default)]
 pub struct Run {
-    /// A demo's name. A recording given with --input names its own
+    /// A demo's name, or a .COM, .EXE, .BAT, folder or .zip. A recording given with --input names its own
     pub program: Option<String>,
     /// Arguments for the guest
     #[arg(last = true, value_name = "GUEST ARGUMENTS")]
     pub args: Vec<String>,
+    /// A DOS command to run first, such as a driver with its arguments; may be given again
+    #[arg(long, value_name = "COMMAND")]
+    pub before: Vec<String>,
 
     /// 386sx-16, 386dx-33, 486dx-33, 486dx2-66 (the default) or turbo (the default for view)
     #[arg(long, value_name = "NAME", help_heading = "Machine")]
@@ -62,7 +65,7 @@ pub struct Run {
     /// Time of day at power-on, with a date before it if you like [default: the host's in a window, 1995-01-01 00:00 headless]
     #[arg(long, value_name = "12:30:00", value_parser = clock, help_heading = "Machine")]
     pub clock: Option<(Option<Date>, Time)>,
-    /// Where the guest's written files go [default: your data folder in a window, nowhere headless]
+    /// Where the guest's written files go [default: your data folder in a window, and headless a new temporary one for a DOS program]
     #[arg(long, value_name = "DIR", help_heading = "Machine")]
     pub save_dir: Option<PathBuf>,
 
@@ -127,9 +130,9 @@ impl Cli {
                 error.exit();
             }
             if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
-                && mode13::demos::find(word).is_some()
+                && (mode13::demos::find(word).is_some() || std::path::Path::new(word).exists())
             {
-                return Failure::wrong_call(format!("{word} is a demo: use `mode13 run {word}`"));
+                return Failure::wrong_call(format!("{word} is no command: use `mode13 run {word}`"));
             }
             if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidArg)
                 && error.kind() == ErrorKind::UnknownArgument

@@ -5,18 +5,21 @@ use std::io::{self, Write};
 use mode13::{Profile, demos};
 
 use crate::failure::Failure;
-use crate::plan::default_save_dir;
+use crate::saves::data_dir;
 
 const HARDWARE: &str = "\
 Hardware
+  CPU        486 in real mode, with its x87
   video      VGA with 256K; BIOS modes 0-6, Dh, Eh and 10h-13h, and whatever its registers allow
   timers     8254 at 1,193,182 Hz, MC146818 real-time clock
   interrupts two 8259s
   keyboard   101 keys on an 8042
   sound      Sound Blaster 2.0, Pro or 16 at 220h, IRQ 7, DMA 1 and 5; OPL2 or OPL3; two 8237s; speaker
   mouse      three buttons and a wheel, through INT 33h
-  memory     640K
-  BIOS       INT 10h, 11h, 12h, 16h and 1Ah";
+  ports      a game port, and an MPU-401 with no synthesiser
+  memory     640K, 7 MB of EMS and 7.9 MB of XMS
+  BIOS       INT 10h, 11h, 12h, 15h, 16h and 1Ah
+  DOS        version 5.0, with the program's folder as drive C:";
 
 pub fn print(text: &str) -> Result<u8, Failure> {
     match io::stdout().write_all(text.as_bytes()) {
@@ -43,8 +46,8 @@ pub fn info() -> String {
     let (display, sound) = (mode13::window::describe_display(), mode13::window::describe_sound());
     #[cfg(not(feature = "window"))]
     let [display, sound] = ["none (this build has no window)"; 2];
-    let saves = default_save_dir()
-        .map_or("nowhere: there is no home folder".into(), |path| path.display().to_string());
+    let saves =
+        data_dir().map_or("nowhere: there is no home folder".into(), |path| path.display().to_string());
     format!(
         "mode13 {}\n\nMachines\n{}\n{HARDWARE}\n\nHost\n  system     {} on {}\n  display    {display}\n  sound      {sound}\n  saves      {saves}\n",
         env!("CARGO_PKG_VERSION"),

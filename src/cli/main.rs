@@ -10,6 +10,7 @@ mod notices;
 mod plan;
 mod progress;
 mod run;
+mod saves;
 mod stdin;
 
 use std::process::ExitCode;

@@ -28,7 +28,7 @@ impl Observer for Notices {
             EventKind::Unsupported(what) => {
                 format!("the guest uses {what}, which this machine does not have")
             }
-            EventKind::FileFailed(problem) => problem.clone(),
+            EventKind::FileFailed(problem) | EventKind::DosNotice(problem) => problem.clone(),
             EventKind::FileWritten(name) if self.files_are_lost => {
                 format!("the guest saved {name}; give --save-dir to keep it")
             }

@@ -1,22 +1,24 @@
 //! From the options, and a recording if there is one, to the run that they describe.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use mode13::capture::{Folder, Lent, lend, read_beside};
+use mode13::capture::{Lent, lend, read_beside};
 use mode13::demos::{self, Demo, FileCheck};
 use mode13::script::{End, Script, Setup, unescape};
-use mode13::{Builder, Machine};
+use mode13::{Builder, Disk, Machine, Profile, Program, ProgramError};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::args::Run;
 use crate::failure::{Failure, say};
+use crate::saves::Saves;
 
 pub struct Plan {
+    pub saves: Saves,
+    /// What the user calls the program.
+    pub name: String,
     pub setup: Setup,
     pub machine: Machine,
-    /// Whether the guest's files outlast the run.
-    pub keeps_files: bool,
     pub replay: Option<Replay>,
 }
 
@@ -27,35 +29,50 @@ pub struct Replay {
     pub program_changed: bool,
 }
 
-/// Where the demos keep their files when they run in a window.
-pub fn default_save_dir() -> Option<PathBuf> {
-    Some(dirs::data_dir()?.join("mode13").join("demos"))
+enum Guest {
+    Demo(&'static Demo),
+    /// With its path, and its folder or archive.
+    Dos(Program, PathBuf, PathBuf),
 }
 
 pub fn plan(args: &Run) -> Result<Plan, Failure> {
     let script =
         args.input.as_ref().map(Script::load).transpose().map_err(Failure::wrong_call)?.unwrap_or_default();
     let recorded = script.setup.as_ref();
-    if let (None, None, Some(path)) = (&args.program, recorded, &args.input) {
-        return Err(Failure::wrong_call(format!(
-            "{} is not a recording, so name the program to run",
-            path.display()
-        )));
-    }
-    let demo = find_demo(args.program.as_deref().or(recorded.map(|setup| &*setup.program)))?;
-    let setup = setup(args, demo, recorded)?;
-
-    let folder = match &args.save_dir {
-        Some(_) if recorded.is_some() => {
-            say("a replay runs on a scratch copy of its own files, so --save-dir is not used");
-            None
+    let guest = match (&args.program, recorded, &args.input) {
+        (Some(name), ..) => find_guest(name, Path::new(""))?,
+        (None, Some(setup), Some(path)) => find_guest(&setup.program, path.parent().unwrap_or(path))?,
+        (None, _, Some(path)) => {
+            return Err(Failure::wrong_call(format!(
+                "{} is not a recording, so name the program to run",
+                path.display()
+            )));
         }
-        Some(path) => Some(Folder::create(path).map_err(Failure::wrong_call)?),
-        None => default_save_dir().filter(|_| !args.headless && recorded.is_none()).map(Folder::new),
+        (None, _, None) => return Err(no_such_program("no program was named")),
     };
-    let keeps_files = folder.is_some();
-    let on_folder = |builder: Builder, saved| builder.disk(Lent { files: setup.files.clone(), saved });
-    let mut machine = folder.into_iter().fold(setup.builder(), on_folder).guest(demo.main).build();
+    let mut setup = setup(args, &guest, recorded)?;
+
+    let home = if let Guest::Dos(.., home) = &guest { Some(home.as_path()) } else { None };
+    let saves = Saves::choose(args, home, recorded.is_some())?;
+    let (name, builder) = match guest {
+        Guest::Demo(demo) => {
+            let on_folder =
+                |builder: Builder, saved| builder.disk(Lent { files: setup.files.clone(), saved });
+            (demo.name.into(), saves.folder().into_iter().fold(setup.builder(), on_folder).guest(demo.main))
+        }
+        Guest::Dos(program, path, _) => {
+            let program = setup.before.iter().fold(program, |program, command| program.after(command));
+            let builder = saves.folder().into_iter().fold(setup.builder(), Builder::disk).program(program);
+            // A program can list its folder, so a recording holds every saved file.
+            if let (Some(_), Some(saved)) = (&args.record, saves.folder()) {
+                setup.files = saved.read_all("").map_err(|error| {
+                    Failure::cannot_go_on(format!("cannot read the saved files: {error}"))
+                })?;
+            }
+            (path.display().to_string(), builder)
+        }
+    };
+    let mut machine = builder.build();
 
     script.play(&mut machine);
     if let Some(text) = args.text.as_deref().filter(|&text| text != "-") {
@@ -64,32 +81,83 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
     }
     let replay = recorded.map(|recorded| Replay {
         end: script.end,
-        overridden: overridden(recorded, &setup),
+        overridden: overridden(recorded, &setup, args.program.is_some()),
         program_changed: recorded.program_hash.is_some_and(|hash| Some(hash) != setup.program_hash),
     });
-    Ok(Plan { setup, machine, keeps_files, replay })
+    Ok(Plan { saves, name, setup, machine, replay })
 }
 
-fn find_demo(name: Option<&str>) -> Result<&'static Demo, Failure> {
-    name.and_then(demos::find).ok_or_else(|| {
-        let problem = name.map_or("no program was named".into(), |name| format!("unknown demo {name:?}"));
-        let names: Vec<&str> = demos::ALL.iter().map(|demo| demo.name).collect();
-        Failure::wrong_call(format!("{problem}; the demos are {}", names.join(", ")))
-    })
+fn no_such_program(problem: &str) -> Failure {
+    let names: Vec<&str> = demos::ALL.iter().map(|demo| demo.name).collect();
+    Failure::wrong_call(format!("{problem}; the demos are {}", names.join(", ")))
+}
+
+/// A demo, or else what is at a path that counts from `folder`.
+fn find_guest(name: &str, folder: &Path) -> Result<Guest, Failure> {
+    if let Some(demo) = demos::find(name) {
+        return Ok(Guest::Demo(demo));
+    }
+    let path = folder.join(name);
+    let home = match Program::home_of(&path) {
+        Ok((home, _)) => home,
+        Err(_) if !name.contains(['.', '/', '\\']) => {
+            return Err(no_such_program(&format!("unknown demo {name:?}, and no such file")));
+        }
+        Err(error) => return Err(Failure::wrong_call(format!("cannot open {}: {error}", path.display()))),
+    };
+    match Program::open(&path) {
+        Ok(program) => Ok(Guest::Dos(program, path, home)),
+        Err(ProgramError::Choices(choices)) => Err(Failure::wrong_call(format!(
+            "{} has several programs: {}; name one, as in `mode13 run {}`",
+            path.display(),
+            choices.join(", ").replace('\\', "/"),
+            path.join(choices[0].replace('\\', "/")).display()
+        ))),
+        Err(error @ ProgramError::NoProgram) => {
+            Err(Failure::wrong_call(format!("cannot run {}: {error}", path.display())))
+        }
+        Err(error) => Err(Failure::wrong_call(error)),
+    }
+}
+
+/// A recording names its program from its own folder, so that the two can be moved together.
+fn path_in_recording(program: &Path, recording: Option<&Path>) -> Option<String> {
+    let (home, inner) = Program::home_of(program).ok()?;
+    let folder = std::path::absolute(recording?).ok()?.parent()?.canonicalize().ok()?;
+    let path = pathdiff::diff_paths(home.join(inner), folder)?;
+    // A bare name could be a demo's.
+    let path = if path.starts_with("..") { path } else { Path::new(".").join(path) };
+    Some(path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
 /// Options outrank a recording, so that one run's keys can be tried on another machine.
-fn setup(args: &Run, demo: &Demo, recorded: Option<&Setup>) -> Result<Setup, Failure> {
-    let mut setup = recorded.cloned().unwrap_or_else(|| Setup::new(demo.name));
-    setup.program = demo.name.into();
-    setup.program_hash = Some(xxh3_64(demo.source.concat().as_bytes()));
-    if !args.args.is_empty() {
-        setup.args.clone_from(&args.args);
-        for (place, check) in (demo.files)(&args.args) {
-            setup.args[place] = lend_checked(&args.args[place], check, &mut setup.files)?;
+fn setup(args: &Run, guest: &Guest, recorded: Option<&Setup>) -> Result<Setup, Failure> {
+    let mut setup = recorded.cloned().unwrap_or_else(|| Setup::new(""));
+    for (own, given) in [(&mut setup.args, &args.args), (&mut setup.before, &args.before)] {
+        if !given.is_empty() {
+            own.clone_from(given);
         }
     }
-    setup.profile = args.machine.unwrap_or(if recorded.is_some() { setup.profile } else { demo.profile });
+    let profile = match guest {
+        Guest::Demo(_) if !args.before.is_empty() => {
+            return Err(Failure::wrong_call("--before is for DOS programs, not for demos"));
+        }
+        Guest::Demo(demo) => {
+            (setup.program, setup.program_hash) =
+                (demo.name.into(), Some(xxh3_64(demo.source.concat().as_bytes())));
+            for (place, check) in (demo.files)(&args.args) {
+                setup.args[place] = lend_checked(&args.args[place], check, &mut setup.files)?;
+            }
+            demo.profile
+        }
+        Guest::Dos(program, path, _) => {
+            setup.program =
+                path_in_recording(path, args.record.as_deref()).unwrap_or_else(|| path.display().to_string());
+            setup.program_hash = Some(program.hash());
+            Profile::default()
+        }
+    };
+    setup.profile = args.machine.unwrap_or(if recorded.is_some() { setup.profile } else { profile });
     setup.sound = args.sound.unwrap_or(setup.sound);
     if let Some(mhz) = args.mhz {
         setup.profile =
@@ -122,10 +190,13 @@ fn lend_checked(
     Ok(name)
 }
 
-fn overridden(recorded: &Setup, now: &Setup) -> Option<&'static str> {
+fn overridden(recorded: &Setup, now: &Setup, is_named: bool) -> Option<&'static str> {
+    let [before, after] =
+        [recorded, now].map(|setup| Path::new(&setup.program).file_name().unwrap_or_default());
+    let is_another = !before.eq_ignore_ascii_case(after);
     [
-        (!recorded.program.eq_ignore_ascii_case(&now.program), "the program"),
-        (recorded.args != now.args, "the arguments"),
+        (is_named && is_another, "the program"),
+        ((&recorded.args, &recorded.before) != (&now.args, &now.before), "the arguments"),
         (recorded.profile != now.profile, "the machine"),
         (recorded.sound != now.sound, "the sound card"),
         (recorded.clock != now.clock, "the clock"),

@@ -18,12 +18,13 @@ use crate::stdin;
 static STOP: AtomicBool = AtomicBool::new(false);
 
 pub fn run(args: Run) -> Result<u8, Failure> {
-    let Plan { setup, mut machine, keeps_files, replay } = plan(&args)?;
+    let Plan { saves, name, setup, machine, replay } = plan(&args)?;
+    // The machine saves its open files as it is dropped, which must be before their folder is looked at.
+    let (keeps_files, mut machine) = (saves.folder().is_some(), machine);
     let golden = args.expect.as_ref().map(Golden::load).transpose().map_err(Failure::wrong_call)?;
     let mut captures = Captures::open(&args, &setup).map_err(Failure::wrong_call)?;
     let recorded_end = replay.as_ref().and_then(|replay| replay.end);
-    let window =
-        (!args.headless).then(|| window::open(&args, &setup.program, recorded_end.is_none())).transpose()?;
+    let window = (!args.headless).then(|| window::open(&args, &name, recorded_end.is_none())).transpose()?;
     captures.start().map_err(Failure::cannot_go_on)?;
     // A second Ctrl-C is for when the first is not heard, as when a pipe that nobody reads is full.
     let on_signal = || {
@@ -75,7 +76,8 @@ pub fn run(args: Run) -> Result<u8, Failure> {
     written.map_err(Failure::cannot_go_on)?;
     // A guest has no standard error, so its account of what was wrong is repeated unless it is in view.
     let in_view = args.headless && io::stdout().is_terminal();
-    if let (Ending::Exited(1..), false, Some(complaint)) = (ending, in_view, machine.console().lines().last())
+    if let (Ending::Exited(1..), false, Some(complaint)) =
+        (ending, in_view, machine.console().lines().rfind(|line| !line.trim().is_empty()))
     {
         say(complaint);
     }

@@ -64,7 +64,7 @@ impl Pc<'_> {
         while done < length {
             let (bus, address) = (self.bus(), start.saturating_add(done as u32));
             let each = doubleword_cost(bus, address);
-            let count = bus.burst(each).min(length - done);
+            let count = (4 * bus.burst(each)).min(length - done);
             // Where a burst ends depends on the beam, so no two turns of a polling loop are alike.
             bus.disturb();
             transfer(bus, address, done..done + count);

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::Pc;
-use super::process::Appetite;
 use crate::bios::regs::{FarPointer, Regs};
-use crate::bios::{self, Reply, Service, rom, vector};
+use crate::bios::{self, Callee, Reply, Service, rom, vector};
+use crate::board::Appetite;
 use crate::hardware::event::EventKind;
 use crate::hardware::port;
 
@@ -132,7 +132,7 @@ impl Pc<'_> {
         while self.bus().is_interrupting() {
             let vector = self.bus().acknowledge_interrupt();
             if vector == vector::KEYBOARD {
-                self.board().appetite = Appetite::None;
+                self.board().signs.appetite = Appetite::None;
             }
             self.interrupts.irq_depth += 1;
             self.enter_vector(vector, &mut Regs::default());
@@ -167,7 +167,7 @@ impl Pc<'_> {
         if let Some(handler) = own.filter(|_| target.segment == HANDLER_SEGMENT).cloned() {
             // It may keep state that the machine cannot see, so no call of it is skipped.
             self.bus().disturb();
-            self.board().last_handler = Some(self.bus().now());
+            self.board().signs.last_handler = Some(self.bus().now());
             handler(self, regs);
         } else if let Some(vector) = rom::stub_at(target) {
             self.drive_bios(Service::Entry(vector), regs);
@@ -192,22 +192,25 @@ impl Pc<'_> {
                 continue;
             }
             if reply == Reply::NoKey {
-                self.board().appetite = Appetite::Polling;
+                self.board().signs.appetite = Appetite::Polling;
             }
-            if service.enables_interrupts() {
+            if service.enables_interrupts() || reply == Reply::Patient {
                 self.interrupts.enable_for_bios();
             }
             self.spend_interruptibly(cost);
-            let Reply::Call { vector, mut with, then } = reply else { return };
-            self.enter_vector(vector, &mut with);
+            let Reply::Call { callee, mut with, then } = reply else { return };
+            match callee {
+                Callee::Vector(vector) => self.enter_vector(vector, &mut with),
+                Callee::Far(target) => self.enter(target, &mut with),
+            }
             return self.drive_bios(then, &mut with);
         }
     }
 
     fn wait_for_key(&mut self) {
         self.interrupts.enable_for_bios();
-        self.board().appetite = Appetite::Waiting;
+        self.board().signs.appetite = Appetite::Waiting;
         self.halt();
-        self.board().appetite = Appetite::None;
+        self.board().signs.appetite = Appetite::None;
     }
 }

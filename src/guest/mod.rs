@@ -42,8 +42,10 @@ pub use crate::hardware::port;
 pub use crate::{cp437, files::MAX_FILE_BYTES};
 pub use shared::Shared;
 
+use crate::board::Board;
+use crate::files::disk::dos_name;
 use crate::hardware::bus::Bus;
-use process::{Board, Suspender};
+use process::Suspender;
 
 /// The PC as a guest sees it. Virtual time passes only inside its methods.
 pub struct Pc<'host> {
@@ -73,12 +75,12 @@ impl Pc<'_> {
 
     /// Reads a saved file by its 8.3 name, in any letter case.
     pub fn read_file(&mut self, name: &str) -> io::Result<Vec<u8>> {
-        self.use_files(|board| board.files.read(&mut board.bus, name))
+        self.use_files(|board| board.files.read_named(&mut board.bus, name))
     }
 
     /// Creates or replaces a saved file: all of it, or else nothing.
     pub fn write_file(&mut self, name: &str, contents: &[u8]) -> io::Result<()> {
-        self.use_files(|board| board.files.write(&mut board.bus, name, contents))
+        self.use_files(|board| board.files.write(&mut board.bus, &dos_name(name)?, Some(contents)))
     }
 
     /// The disk's own time is not modelled, only that of calling DOS.

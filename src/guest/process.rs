@@ -9,10 +9,9 @@ use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
 use super::{Pc, interrupts};
-use crate::files::Files;
-use crate::hardware::bus::Bus;
+use crate::board::{Board, Crash};
 use crate::hardware::event::EventKind;
-use crate::time::{Goal, Time};
+use crate::time::Goal;
 
 /// As much as a main thread has. Only the pages that are used take memory.
 const STACK_BYTES: usize = 8 << 20;
@@ -20,27 +19,6 @@ const VECTOR_TABLE_BYTES: usize = 1024;
 
 pub type Main = Box<dyn FnOnce(&mut Pc)>;
 pub type Suspender = Yielder<Resume, Box<Board>>;
-
-pub struct Board {
-    pub bus: Bus,
-    pub files: Files,
-    pub skip_idle: bool,
-    pub appetite: Appetite,
-    /// When one of the guest's own interrupt handlers last ran.
-    pub last_handler: Option<Time>,
-    /// The guest's exit status, or the message of its panic.
-    pub ending: Option<Result<u8, String>>,
-}
-
-/// What the guest has done about the keyboard since the last key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Appetite {
-    None,
-    /// It has asked the BIOS for a key and carried on without one.
-    Polling,
-    /// It is asleep in the BIOS until a key comes.
-    Waiting,
-}
 
 pub enum Resume {
     Run(Box<Board>),
@@ -68,7 +46,7 @@ impl Process {
             let pc = &mut Pc { board: Some(board), host, args, interrupts, shared };
             let mut payload = catch(|| pc.live(main));
             if !payload.is::<Dropped>() {
-                payload = catch(|| pc.end(Err(message(&*payload))));
+                payload = catch(|| pc.end(Err(Crash::Panic(message(&*payload)))));
             }
             drop(payload);
         });
@@ -127,9 +105,9 @@ impl Pc<'_> {
     }
 
     /// After an exit the BIOS goes on ticking, as at the DOS prompt. After a panic only the beam moves.
-    fn end(&mut self, ending: Result<u8, String>) -> Never {
+    fn end(&mut self, ending: Result<u8, Crash>) -> Never {
         let alive = ending.is_ok();
-        self.board().ending = Some(ending);
+        self.board().signs.ending = Some(ending);
         self.bus().stop_now();
         self.set_interrupts(alive);
         self.live(None)

@@ -92,10 +92,25 @@ impl Dma {
     }
 
     /// The memory that a channel can reach. Nothing carries into the page, so the address wraps inside it.
-    pub fn page_of(&self, channel: usize) -> Range<u32> {
+    fn page_of(&self, channel: usize) -> Range<u32> {
         let size = 0x1_0000 << self.word_shift;
         let start = u32::from(self.channels[channel].page) << 16 & !(size - 1);
         start..start + size
+    }
+
+    /// The memory that a channel will read unless it is programmed again.
+    pub fn buffer_of(&self, number: usize) -> Range<u32> {
+        let (page, Channel { base, current, mode, .. }) = (self.page_of(number), self.channels[number]);
+        let end = |[address, count]: [u16; 2]| u32::from(address) + u32::from(count) + 1;
+        // After terminal count the count is FFFFh, but nothing moves until the channel is unmasked.
+        let ahead = if bit(self.masks, number as u8) { base } else { current };
+        match (base[0].min(ahead[0]).into(), end(base).max(end(ahead))) {
+            (start, end @ ..=0x1_0000) if !bit(mode, 5) => {
+                let [start, end] = [start, end].map(|offset: u32| page.start + (offset << self.word_shift));
+                start..end
+            }
+            _ => page,
+        }
     }
 
     /// Serves one request. Returns the address of the byte or word, unless the channel is masked.

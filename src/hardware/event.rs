@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::game_port::JoystickAction;
 use super::keyboard::Key;
 use super::mouse::MouseAction;
 use crate::time::Time;
@@ -25,6 +26,8 @@ pub enum EventKind {
     KeyUp(Key),
     /// Something was done to the mouse.
     Mouse(MouseAction),
+    /// Something was done to the joystick.
+    Joystick(JoystickAction),
     /// A keystroke was dropped because a buffer was full.
     KeyLost(KeyBuffer),
     /// The guest printed this code page 437 character through the BIOS.
@@ -38,10 +41,12 @@ pub enum EventKind {
         /// What it held.
         contents: Vec<u8>,
     },
-    /// The guest saved the file of this name.
+    /// The guest saved or deleted the file or folder at this path.
     FileWritten(String),
     /// The guest could not read or save a file; the text says which, and why.
     FileFailed(String),
+    /// DOS could not do what a program or a batch file asked; the text says what, and why.
+    DosNotice(String),
     /// The guest used something that this machine lacks. Each is reported once.
     Unsupported(Unsupported),
     /// The guest ended with this status.
@@ -83,7 +88,7 @@ pub enum KeyBuffer {
 pub enum Unsupported {
     /// No chip answers at this port.
     Port(u16),
-    /// The BIOS does not have this function.
+    /// The BIOS or DOS does not have this function.
     Service {
         /// The interrupt that was called.
         vector: u8,
@@ -98,6 +103,12 @@ pub enum Unsupported {
     KeyboardCommand(u8),
     /// The BIOS does not have this video mode.
     VideoMode(u8),
+    /// The MPU-401 does not have this command.
+    MpuCommand(u8),
+    /// Nothing plays what is sent to the MPU-401.
+    Midi,
+    /// The XMS driver does not have this function.
+    XmsFunction(u8),
 }
 
 impl fmt::Display for Unsupported {
@@ -111,6 +122,9 @@ impl fmt::Display for Unsupported {
             Unsupported::KeyboardCommand(command) => write!(f, "keyboard controller command {command:02X}h"),
             Unsupported::DspCommand(command) => write!(f, "Sound Blaster command {command:02X}h"),
             Unsupported::VideoMode(mode) => write!(f, "video mode {mode:X}h"),
+            Unsupported::MpuCommand(command) => write!(f, "MPU-401 command {command:02X}h"),
+            Unsupported::XmsFunction(function) => write!(f, "XMS function {function:02X}h"),
+            Unsupported::Midi => write!(f, "a MIDI synthesiser"),
         }
     }
 }

@@ -6,13 +6,17 @@
 pub mod bus;
 pub mod dma;
 pub mod event;
+pub mod game_port;
+pub mod high_memory;
 pub mod keyboard;
 pub mod mouse;
+pub mod mpu401;
 pub mod opl;
 pub mod pic;
 pub mod pit;
 pub mod port;
 pub mod profile;
+pub mod ram;
 pub mod rtc;
 pub mod signal;
 pub mod sound_blaster;

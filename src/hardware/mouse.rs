@@ -1,6 +1,6 @@
 //! A mouse with three buttons and a wheel, as counters that its driver reads.
 //!
-//! The port that it would be on, and its IRQ, are not modelled: only the driver can reach it.
+//! It has the IRQ of a PS/2 mouse, but not the port: only the driver can reach it.
 
 /// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,10 +36,14 @@ pub enum MouseAction {
     Wheel(i16),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mouse {
     /// Whether a program has asked for it, and so whether the host need pass its own mouse on.
     pub in_use: bool,
+    /// Whether the driver wants an IRQ for each thing that happens.
+    pub interrupts: bool,
+    /// What has happened since the last IRQ was served: bit 0 for motion, then each button's press and release.
+    pub news: u8,
     pub buttons: u8,
     /// What has happened since the driver last took each count.
     pub moved: [i16; 2],
@@ -52,6 +56,7 @@ impl Mouse {
     pub fn act(&mut self, action: MouseAction) {
         match action {
             MouseAction::Move(right, down) => {
+                self.news |= 1;
                 self.moved = [self.moved[0].saturating_add(right), self.moved[1].saturating_add(down)]
             }
             MouseAction::Wheel(notches) => self.wheel = self.wheel.saturating_add(notches),
@@ -59,6 +64,7 @@ impl Mouse {
                 let (bit, up) = (1 << button as u8, matches!(action, MouseAction::Release(_)));
                 if (self.buttons & bit != 0) == up {
                     self.buttons ^= bit;
+                    self.news |= 2 << (2 * button as u8 + u8::from(up));
                     let count = &mut self.clicks[button as usize][usize::from(up)];
                     *count = count.saturating_add(1);
                 }

@@ -46,6 +46,15 @@ pub const RTC_INDEX: u16 = 0x70;
 pub const RTC_DATA: u16 = 0x71;
 /// Connected to nothing. Programs write to it to let a bus cycle pass.
 pub const POST_CODE: u16 = 0x80;
+/// Bit 1 opens the A20 gate.
+pub const FAST_A20: u16 = 0x92;
+
+/// A write starts the joystick's one-shots. Bits 0 and 1 read 1 while they run, and bits 4 and 5 are 0 for a button.
+pub const GAME_PORT: u16 = 0x201;
+/// MPU-401: MIDI bytes out, acknowledgements in.
+pub const MPU_DATA: u16 = 0x330;
+/// MPU-401: status out, commands in.
+pub const MPU_STATUS: u16 = 0x331;
 
 /// The Sound Blaster's base address. The FM chip answers here too.
 pub const SB_FIRST: u16 = 0x220;

@@ -5,9 +5,19 @@ use std::str::FromStr;
 
 use crate::time::Time;
 
+/// Whose instruction clocks a CPU has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    I386,
+    I486,
+    /// One clock for anything.
+    Ideal,
+}
+
 /// What a CPU's basic operations cost, in its own clocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Cpu {
+    family: Family,
     /// Clocks charged for each clock of computing that a guest declares.
     work: u64,
     load: u64,
@@ -21,13 +31,40 @@ struct Cpu {
     interrupt_return: u64,
 }
 
-const I386DX: Cpu =
-    Cpu { work: 1, load: 4, store: 2, copy: 4, bus_width: 4, port: 13, interrupt: 37, interrupt_return: 22 };
+const I386DX: Cpu = Cpu {
+    family: Family::I386,
+    work: 1,
+    load: 4,
+    store: 2,
+    copy: 4,
+    bus_width: 4,
+    port: 13,
+    interrupt: 37,
+    interrupt_return: 22,
+};
 const I386SX: Cpu = Cpu { bus_width: 2, ..I386DX };
-const I486: Cpu =
-    Cpu { work: 1, load: 1, store: 1, copy: 3, bus_width: 4, port: 16, interrupt: 30, interrupt_return: 15 };
-const IDEAL: Cpu =
-    Cpu { work: 0, load: 1, store: 1, copy: 1, bus_width: 4, port: 1, interrupt: 1, interrupt_return: 1 };
+const I486: Cpu = Cpu {
+    family: Family::I486,
+    work: 1,
+    load: 1,
+    store: 1,
+    copy: 3,
+    bus_width: 4,
+    port: 16,
+    interrupt: 30,
+    interrupt_return: 15,
+};
+const IDEAL: Cpu = Cpu {
+    family: Family::Ideal,
+    work: 0,
+    load: 1,
+    store: 1,
+    copy: 1,
+    bus_width: 4,
+    port: 1,
+    interrupt: 1,
+    interrupt_return: 1,
+};
 
 /// What one transfer to or from video memory costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,6 +191,7 @@ impl Profile {
         };
         let port = |cycle: Time| cycle.max(clock * cpu.port);
         Costs {
+            family: cpu.family,
             clock,
             work: clock * cpu.work,
             ram_read: memory(cpu.load, Time::ZERO),
@@ -198,6 +236,7 @@ impl fmt::Display for Profile {
 /// A profile worked out in time. Memory costs are for a byte, a word and a doubleword.
 #[derive(Clone, Debug)]
 pub(crate) struct Costs {
+    pub family: Family,
     pub clock: Time,
     /// One clock of declared computing.
     pub work: Time,

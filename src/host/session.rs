@@ -127,6 +127,7 @@ impl<'a> Session<'a> {
             let drawn = self.limit.or(self.machine.goal_when_drawn());
             self.machine.advance(drawn, drawn, &mut self.observers)?;
         }
+        self.machine.save_open_files(&mut self.observers)?;
         Ok(ending)
     }
 

@@ -5,10 +5,14 @@ use std::collections::BTreeMap;
 use jiff::civil::{self, DateTime};
 
 use super::Machine;
+use super::runner::Runner;
 use crate::bios;
+use crate::board::Board;
+use crate::dos::{Computer, Program};
+use crate::files::overlay::Overlay;
 use crate::files::{Disk, Files};
 use crate::guest::Pc;
-use crate::guest::process::{Appetite, Board, Main, Process};
+use crate::guest::process::{Main, Process};
 use crate::hardware::profile::Profile;
 use crate::hardware::sound_blaster::SoundCard;
 
@@ -31,10 +35,15 @@ pub struct Builder {
     profile: Profile,
     card: SoundCard,
     clock: DateTime,
-    main: Option<Main>,
+    guest: Guest,
     args: Vec<String>,
     disk: Box<dyn Disk>,
     skip_idle: bool,
+}
+
+enum Guest {
+    Rust(Option<Main>),
+    Dos(Program),
 }
 
 impl Default for Builder {
@@ -43,7 +52,7 @@ impl Default for Builder {
             profile: Profile::default(),
             card: SoundCard::default(),
             clock: Builder::DEFAULT_CLOCK,
-            main: None,
+            guest: Guest::Rust(None),
             args: Vec::new(),
             disk: Box::new(BTreeMap::new()),
             skip_idle: true,
@@ -72,7 +81,12 @@ impl Builder {
 
     /// The program to run. It starts with the first step.
     pub fn guest(self, main: impl FnOnce(&mut Pc) + 'static) -> Builder {
-        Builder { main: Some(Box::new(main)), ..self }
+        Builder { guest: Guest::Rust(Some(Box::new(main))), ..self }
+    }
+
+    /// The DOS program to run, in place of a Rust guest. What it writes goes to the [disk](Builder::disk).
+    pub fn program(self, program: Program) -> Builder {
+        Builder { guest: Guest::Dos(program), ..self }
     }
 
     /// The guest's arguments.
@@ -85,23 +99,30 @@ impl Builder {
         Builder { disk: Box::new(disk), ..self }
     }
 
-    /// With `false`, [`Pc::wait_until`] takes every turn of its loop. The run is the same, only slower.
+    /// With `false`, every turn of a polling loop is taken. The run is the same, only slower.
     pub fn skip_idle(self, skip_idle: bool) -> Builder {
         Builder { skip_idle, ..self }
     }
 
     /// Switches the machine on.
     pub fn build(self) -> Machine {
-        let board = Board {
-            bus: bios::power_on(self.profile, self.card, self.clock),
-            files: Files::new(self.disk),
+        let bus = bios::power_on(self.profile, self.card, self.clock);
+        let board = |disk| Board {
+            bus,
+            files: Files::new(disk),
             skip_idle: self.skip_idle,
-            appetite: Appetite::None,
-            last_handler: None,
-            ending: None,
+            signs: Default::default(),
+        };
+        let runner = match self.guest {
+            Guest::Rust(main) => Runner::Rust(Process::new(board(self.disk), main, self.args)),
+            Guest::Dos(program) => {
+                let mut board =
+                    Box::new(board(Box::new(Overlay { folder: program.folder.clone(), saved: self.disk })));
+                Runner::Dos(Box::new(Computer::boot(&mut board, program.commands(&self.args))), board)
+            }
         };
         Machine {
-            process: Process::new(board, self.main, self.args),
+            runner,
             profile: self.profile,
             console: Default::default(),
             undelivered: Vec::new(),

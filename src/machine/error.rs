@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crate::cpu::Halt;
 use crate::time::Time;
 
 /// Why a machine could not do what it was asked.
@@ -11,6 +12,12 @@ pub enum Error {
     /// The guest panicked, with this message. The machine can still be looked at, but not stepped.
     #[error("the guest panicked: {0}")]
     GuestPanic(String),
+    /// The DOS program has done something from which the CPU cannot go on. The machine can still be looked at.
+    #[error(transparent)]
+    Halted(Halt),
+    /// What was asked for takes an x86 CPU, and only a machine with a DOS program has one.
+    #[error("a Rust guest has no x86 CPU")]
+    NoCpu,
     /// The limit ran out before the condition held.
     #[error("the condition still did not hold at {0}")]
     Timeout(Time),
@@ -36,7 +43,7 @@ pub enum Error {
     /// A BIOS call made from outside would have to wait for a key.
     #[error("the BIOS call would wait for a key")]
     WouldWait,
-    /// An [`Observer`](super::Observer) failed.
+    /// An [`Observer`](super::Observer) failed, or the disk did under a snapshot.
     #[error(transparent)]
-    Observer(#[from] io::Error),
+    Io(#[from] io::Error),
 }

@@ -2,8 +2,9 @@
 
 use super::typist::{self, Stroke};
 use super::{Error, Machine};
-use crate::guest::process::Appetite;
-use crate::hardware::bus::Input;
+use crate::board::Appetite;
+use crate::hardware::bus::{Action, Input};
+use crate::hardware::game_port::JoystickAction;
 use crate::hardware::keyboard::Key;
 use crate::hardware::mouse::MouseAction;
 use crate::time::Time;
@@ -54,14 +55,19 @@ impl Machine {
         self.queue(Input::mouse(self.time(), action));
     }
 
+    /// Does something to the joystick now.
+    pub fn joystick(&mut self, action: JoystickAction) {
+        self.queue(Input { time: self.time(), action: Action::Joystick(action) });
+    }
+
     /// Whether the guest has called the mouse driver.
     pub fn uses_mouse(&self) -> bool {
-        self.bus().mouse_is_in_use()
+        self.bus().mouse().in_use
     }
 
     /// Whether the guest is asleep in the BIOS until a key comes, with none on its way.
     pub fn is_waiting_for_key(&self) -> bool {
-        self.process.board().appetite == Appetite::Waiting && !self.bus().expects_input()
+        self.runner.board().signs.appetite == Appetite::Waiting && !self.bus().expects_input()
     }
 
     /// Whether only a key can make anything more happen: it is waiting, and has no handler at work.
@@ -69,12 +75,12 @@ impl Machine {
     pub(crate) fn is_starved(&self) -> bool {
         const SLOWEST_INTERRUPT: Time = Time::from_secs(20);
         let is_quiet = |last: Time| self.time() - last > SLOWEST_INTERRUPT;
-        self.is_waiting_for_key() && self.process.board().last_handler.is_none_or(is_quiet)
+        self.is_waiting_for_key() && self.runner.board().signs.last_handler.is_none_or(is_quiet)
     }
 
     /// Whether the guest is waiting for a key or has asked the BIOS for one in vain, with none on its way.
     pub fn wants_key(&self) -> bool {
-        self.process.board().appetite >= Appetite::Polling && !self.bus().expects_input()
+        self.runner.board().signs.appetite >= Appetite::Polling && !self.bus().expects_input()
     }
 
     /// Whether any key is still to go down or up.

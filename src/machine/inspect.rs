@@ -2,7 +2,7 @@
 
 use super::{Error, Machine};
 use crate::bios::regs::Regs;
-use crate::bios::{self, Reply, Service, bda};
+use crate::bios::{self, Callee, Reply, Service, bda};
 use crate::files::Disk;
 use crate::hardware::bus::Value;
 use crate::hardware::vga::{Beam, Frame};
@@ -36,7 +36,7 @@ impl Machine {
     /// this is whatever stands in the BIOS's font on the BIOS's grid.
     pub fn screen_text(&mut self) -> String {
         let character_height = self.peek::<u8>(bda::CHARACTER_HEIGHT);
-        self.screen_text.read(self.process.board().bus.vga(), character_height).into()
+        self.screen_text.read(self.runner.board().bus.vga(), character_height).into()
     }
 
     /// What the guest has printed, including what has scrolled away: at least the last 500,000 bytes.
@@ -51,12 +51,12 @@ impl Machine {
 
     /// The guest's exit status, once it has ended.
     pub fn exit_status(&self) -> Option<u8> {
-        self.process.board().ending.clone()?.ok()
+        self.runner.board().signs.ending.clone()?.ok()
     }
 
-    /// The guest's saved files.
+    /// The guest's saved files; for a DOS program, its whole drive C:.
     pub fn disk(&self) -> &dyn Disk {
-        &*self.process.board().files.disk
+        &*self.runner.board().files.disk
     }
 
     /// What a read of memory would give. Unlike [`Machine::read`], it never changes the run.
@@ -123,10 +123,12 @@ impl Machine {
 
     fn run_service(&mut self, service: Service, regs: &mut Regs) -> Result<(), Error> {
         match bios::run(service, self.bus_mut(), regs).0 {
-            Reply::Done | Reply::NoKey => Ok(()),
+            Reply::Done | Reply::NoKey | Reply::Patient => Ok(()),
             Reply::WaitForKey(_) => Err(Error::WouldWait),
-            Reply::Call { vector, mut with, then } => {
-                self.run_service(Service::Entry(vector), &mut with)?;
+            Reply::Call { callee, mut with, then } => {
+                if let Callee::Vector(vector) = callee {
+                    self.run_service(Service::Entry(vector), &mut with)?;
+                }
                 self.run_service(then, &mut with)
             }
         }

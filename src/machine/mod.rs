@@ -2,20 +2,25 @@
 
 mod builder;
 pub(crate) mod console;
+mod debug;
 mod error;
 mod input;
 mod inspect;
 mod observer;
+mod runner;
 mod screen_text;
+mod snapshot;
 mod stepping;
 pub(crate) mod typist;
 
 pub use builder::Builder;
+pub use debug::{Instruction, Registers};
 pub use error::Error;
 pub use observer::{Interest, Observer};
+pub use snapshot::Snapshot;
 
+use crate::dos::Program;
 use crate::guest::Pc;
-use crate::guest::process::Process;
 use crate::hardware::bus::Bus;
 use crate::hardware::event::Event;
 use crate::hardware::profile::Profile;
@@ -37,7 +42,7 @@ use typist::Typist;
 /// # Ok::<(), mode13::Error>(())
 /// ```
 pub struct Machine {
-    process: Process,
+    runner: runner::Runner,
     profile: Profile,
     /// Events that have left the bus but that no step has yet passed on.
     undelivered: Vec<Event>,
@@ -60,6 +65,11 @@ impl Machine {
         Machine::builder().guest(main).build()
     }
 
+    /// The default machine, about to run a DOS program.
+    pub fn with_program(program: Program) -> Machine {
+        Machine::builder().program(program).build()
+    }
+
     /// Starts to describe a machine that is not the default one.
     pub fn builder() -> Builder {
         Builder::default()
@@ -71,11 +81,11 @@ impl Machine {
     }
 
     fn bus(&self) -> &Bus {
-        &self.process.board().bus
+        &self.runner.board().bus
     }
 
     fn bus_mut(&mut self) -> &mut Bus {
-        &mut self.process.board_mut().bus
+        &mut self.runner.board_mut().bus
     }
 }
 

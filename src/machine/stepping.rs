@@ -1,6 +1,7 @@
 //! Running a machine for a while.
 
 use super::{Error, Machine, Observer};
+use crate::board::Crash;
 use crate::hardware::event::EventKind;
 use crate::hardware::pit;
 use crate::span::Span;
@@ -91,7 +92,7 @@ impl Machine {
         if !self.has_ended() {
             self.step(limit)?;
         }
-        self.check_for_panic()?;
+        self.check_for_crash()?;
         self.exit_status().ok_or(Error::Timeout(self.time()))
     }
 
@@ -135,12 +136,12 @@ impl Machine {
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
         if self.has_ended() {
-            self.check_for_panic()?;
+            self.check_for_crash()?;
         }
         let result = self.advance_in_slices(goal, next_look, observer);
         let now = Goal::time(self.time());
         self.bus_mut().set_next_look(now);
-        result.and(self.check_for_panic())
+        result.and(self.check_for_crash())
     }
 
     fn advance_in_slices(
@@ -164,9 +165,9 @@ impl Machine {
             let next_sound = if interest.sound { Goal::time(self.time() + SOUND_SLICE) } else { Goal::NEVER };
             self.bus_mut().set_goal(goal.or(pause).or(next_sound));
             self.bus_mut().set_next_look(next_look.or(pause));
-            self.process.resume();
+            self.runner.resume();
 
-            if self.stage == Stage::Running && self.process.board().ending.is_some() {
+            if self.stage == Stage::Running && self.runner.board().signs.ending.is_some() {
                 self.stage = Stage::Settling(self.goal_when_drawn());
             }
             let ends = settled.is_some_and(|settled| self.has_reached(settled));
@@ -175,21 +176,27 @@ impl Machine {
             }
             self.deliver_events(observer)?;
             if interest.sound {
-                self.process.board_mut().bus.take_signals(&mut self.signals);
+                self.runner.board_mut().bus.take_signals(&mut self.signals);
                 observer.sound(&self.signals, self.time())?;
             }
             if next_frame.is_some_and(|next_frame| self.has_reached(next_frame)) {
                 observer.frame(self.frame())?;
             }
-            if ends {
+            if ends || self.runner.is_at_breakpoint() {
                 break;
             }
         }
         Ok(())
     }
 
+    /// Saves what a DOS program has written to files that it has not closed. Dropping the machine does so too.
+    pub fn save_open_files(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
+        self.runner.save_open_files();
+        self.deliver_events(observer)
+    }
+
     pub(super) fn collect_events(&mut self) {
-        for event in self.process.board_mut().bus.drain_events() {
+        for event in self.runner.board_mut().bus.drain_events() {
             if let EventKind::Printed(code) = event.kind {
                 self.console.push(code);
             }
@@ -202,9 +209,10 @@ impl Machine {
         Ok(self.undelivered.drain(..).try_for_each(|event| observer.event(&event))?)
     }
 
-    fn check_for_panic(&self) -> Result<(), Error> {
-        match &self.process.board().ending {
-            Some(Err(message)) => Err(Error::GuestPanic(message.clone())),
+    fn check_for_crash(&self) -> Result<(), Error> {
+        match &self.runner.board().signs.ending {
+            Some(Err(Crash::Panic(message))) => Err(Error::GuestPanic(message.clone())),
+            Some(Err(Crash::Halt(halt))) => Err(Error::Halted(halt.clone())),
             _ => Ok(()),
         }
     }

@@ -2,6 +2,7 @@
 
 mod colors;
 mod default_colors;
+mod display;
 mod fonts;
 mod mode_set;
 mod modes;
@@ -9,11 +10,12 @@ mod pixels;
 mod text;
 
 use super::regs::{Regs, word};
-use super::{Bios, bda, vector};
+use super::{Bios, bda, rom, vector};
 use crate::hardware::bus::linear;
 use crate::hardware::port;
 use crate::hardware::vga::sequencer;
-use modes::Mode;
+pub use display::Display;
+use modes::{Layout, Mode};
 use text::{Cell, Screen};
 
 /// What function 1Ah calls a VGA with a colour monitor.
@@ -59,14 +61,50 @@ pub fn serve(bios: &mut Bios, regs: &mut Regs) {
             regs.set_al(0x1A);
             regs.bx = VGA_COLOR;
         }
+        0x1B => describe(bios, mode, regs),
         _ => bios.unsupported(vector::VIDEO, regs),
     }
+}
+
+/// Function 1Bh: 64 bytes of the present state.
+fn describe(bios: &mut Bios, mode: &Mode, regs: &mut Regs) {
+    let colors: u16 = match mode.layout {
+        Layout::Cga(bits) => 1 << bits,
+        Layout::Text | Layout::Planar => 16,
+        Layout::Packed => 256,
+    };
+    let (rows, height) = (bios.read::<u8>(bda::LAST_ROW).wrapping_add(1), bios.read(bda::CHARACTER_HEIGHT));
+    let lines = [200, 350, 400, 480]
+        .iter()
+        .position(|&lines| lines == u16::from(mode.rows) * u16::from(mode.font.height));
+    let mut table = u32::from(rom::VIDEO_ABILITIES).to_le_bytes().to_vec();
+    table.extend(bios.read_bytes(bda::VIDEO_MODE, 30));
+    table.extend([rows, height, 0, VGA_COLOR as u8, 0]);
+    table.extend(colors.to_le_bytes());
+    table.extend([
+        if mode.layout == Layout::Text { 8 } else { 1 },
+        lines.unwrap_or(0) as u8,
+        0,
+        0,
+        0x31,
+        0,
+        0,
+        0,
+        3,
+    ]);
+    table.resize(64, 0);
+    bios.write_bytes(linear(regs.es, regs.di), &table);
+    regs.set_al(0x1B);
 }
 
 fn alternate(bios: &mut Bios, regs: &mut Regs) {
     match regs.bl() {
         // Colour, 256K, and the EGA's switch settings for an enhanced display.
         0x10 => (regs.bx, regs.cx) = (0x0003, 0x0009),
+        // 400 lines of text, loading the default palette, no grey summing and cursor stretching are always so.
+        0x30 if regs.al() == 2 => regs.set_al(0x12),
+        0x31 | 0x32 | 0x34 if regs.al() == 0 => regs.set_al(0x12),
+        0x33 if regs.al() == 1 => regs.set_al(0x12),
         0x36 => {
             let clocking =
                 bios.read_register(port::SEQUENCER_INDEX, sequencer::CLOCKING_MODE) & !sequencer::SCREEN_OFF;

@@ -2,6 +2,7 @@
 
 use super::modes::{Layout, Mode};
 use super::{colors, fonts, text};
+use crate::bios::mouse::cursor;
 use crate::bios::{Bios, bda, vector};
 use crate::hardware::event::{EventKind, Unsupported};
 use crate::hardware::port;
@@ -17,6 +18,7 @@ pub fn set(bios: &mut Bios, requested: u8) {
     let number = requested & !KEEP_MEMORY;
     let Some(mode) = Mode::numbered(number) else { return bios.bus.report(Unsupported::VideoMode(number)) };
     bios.bus.log(EventKind::ModeSet(number));
+    cursor::forget(bios);
     program_registers(bios, mode);
     colors::set_dac(bios, 0, (0..=u8::MAX).map(|index| mode.colors.entry(index)));
 

@@ -1,12 +1,12 @@
-//! The memory map: 640K of RAM, the video window, and ROM up to 1M.
+//! The memory map: 640K of RAM, the video window, and what lies above it.
 
 use super::Bus;
 use crate::hardware::event::EventKind;
+use crate::hardware::high_memory::{EXTENDED, ROM};
+use crate::hardware::ram;
 use crate::time::Time;
 
-pub(super) const SIZE: usize = 0x10_0000;
-const VIDEO: u32 = 0xA_0000;
-const ROM: u32 = 0xC_0000;
+const VIDEO: u32 = ram::SIZE as u32;
 
 /// The linear address of `segment:offset`.
 ///
@@ -60,17 +60,19 @@ impl Bus {
 
     #[inline]
     pub fn read_bytes(&mut self, address: u32, bytes: &mut [u8]) {
-        match self.memory[..VIDEO as usize].get(address as usize..address as usize + bytes.len()) {
+        match self.ram.bytes().get(address as usize..address as usize + bytes.len()) {
             Some(ram) => bytes.copy_from_slice(ram),
             None => self.read_beyond_ram(address, bytes),
         }
     }
 
     fn read_beyond_ram(&mut self, address: u32, bytes: &mut [u8]) {
-        self.disturb();
         for (offset, byte) in (0..).zip(bytes) {
             *byte = match address.saturating_add(offset) {
-                address @ VIDEO..ROM => self.vga.read_memory(address),
+                address @ VIDEO..ROM => {
+                    self.disturb();
+                    self.vga.read_memory(address)
+                }
                 address => self.peek_byte(address),
             };
         }
@@ -85,32 +87,84 @@ impl Bus {
 
     pub fn peek_byte(&self, address: u32) -> u8 {
         match address {
+            ..VIDEO => self.ram.bytes()[address as usize],
             VIDEO..ROM => self.vga.peek_memory(address),
-            _ => self.memory.get(address as usize).copied().unwrap_or(0xFF),
+            _ => self.high.read(address),
         }
     }
 
     #[inline]
     pub fn write_bytes(&mut self, address: u32, bytes: &[u8]) {
-        self.disturb();
         let (ram, beyond) = bytes.split_at(bytes.len().min(VIDEO.saturating_sub(address) as usize));
         if !ram.is_empty() {
             if address < self.played.end && address + ram.len() as u32 > self.played.start {
                 self.catch_up_card();
             }
-            self.memory[address as usize..][..ram.len()].copy_from_slice(ram);
+            if !self.ram.write(address, ram) {
+                self.disturb();
+            }
         }
         let address = address.max(VIDEO);
-        let video = &beyond[..beyond.len().min(ROM.saturating_sub(address) as usize)];
+        let (video, high) = beyond.split_at(beyond.len().min(ROM.saturating_sub(address) as usize));
         if !video.is_empty() {
-            self.log_if_traced(EventKind::VideoWrite { address, length: video.len() as u32 });
-            self.vga.write_memory(self.now, address, video);
+            self.write_video(address, video);
         }
+        if !high.is_empty() {
+            self.write_high(address.max(ROM), high);
+        }
+    }
+
+    /// All of `bytes` must fall in the video window.
+    #[inline]
+    pub fn write_video(&mut self, address: u32, bytes: &[u8]) {
+        self.disturb();
+        if self.log_traffic {
+            self.log(EventKind::VideoWrite { address, length: bytes.len() as u32 });
+        }
+        self.vga.write_memory(self.now, address, bytes);
+    }
+
+    fn write_high(&mut self, address: u32, bytes: &[u8]) {
+        self.before_high_memory_changes();
+        (address..u32::MAX).zip(bytes).for_each(|(address, &byte)| self.high.write(address, byte));
+    }
+
+    fn before_high_memory_changes(&mut self) {
+        self.disturb();
+        if self.played.end > ROM {
+            self.catch_up_card();
+        }
+    }
+
+    /// Where in extended memory the four pages of the EMS frame are.
+    pub fn page_frame(&self) -> [Option<u32>; 4] {
+        self.high.frame
+    }
+
+    pub fn map_page_frame(&mut self, pages: [Option<u32>; 4]) {
+        self.before_high_memory_changes();
+        self.high.frame = pages;
+    }
+
+    pub fn is_a20_open(&self) -> bool {
+        self.fast_a20 || self.keyboard.opens_a20()
+    }
+
+    pub fn set_a20(&mut self, open: bool) {
+        self.disturb();
+        self.fast_a20 = open;
+        self.keyboard.close_a20();
+    }
+
+    /// What the bus sees of an address from the CPU. While the gate is shut, the 8086's wrap at 1M is back.
+    #[inline]
+    pub fn through_a20_gate(&self, address: u32) -> u32 {
+        if address < EXTENDED || self.is_a20_open() { address } else { address & !EXTENDED }
     }
 
     /// Fills ROM, before the machine starts.
     pub fn burn(&mut self, address: u32, bytes: &[u8]) {
-        self.memory[address as usize..][..bytes.len()].copy_from_slice(bytes);
+        self.high.burn(address, bytes);
     }
 
     #[inline]
@@ -121,12 +175,17 @@ impl Bus {
 
     #[inline]
     pub fn write_cost<T: Value>(&mut self, address: u32) -> Time {
-        let costs = match Bus::is_video(address).then(|| self.beam_is_below_picture()) {
-            None => &self.costs.ram_write,
-            Some(true) => &self.costs.video_write_blank,
-            Some(false) => &self.costs.video_write_shown,
-        };
+        let costs = if Bus::is_video(address) { self.video_write_costs() } else { &self.costs.ram_write };
         costs[T::SIZE_INDEX]
+    }
+
+    #[inline]
+    pub fn video_write_costs(&mut self) -> &[Time; 3] {
+        if self.beam_is_below_picture() {
+            &self.costs.video_write_blank
+        } else {
+            &self.costs.video_write_shown
+        }
     }
 
     /// What each doubleword of a string instruction that writes here costs.
@@ -143,11 +202,11 @@ impl Bus {
         self.below_picture.0
     }
 
-    /// How many bytes a string instruction moves, at `each` a doubleword, before the scan line ends or
-    /// a chip has an event. Cut there, a copy tears and is interrupted as on the real machine.
+    /// How many elements a string instruction moves, at `each`, before the scan line ends or a chip has
+    /// an event. Cut there, a copy tears and is interrupted as on the real machine.
     pub fn burst(&self, each: Time) -> usize {
         let raster = self.raster();
         let end = raster.time_after(raster.dots_left_in_line()).min(self.next_chip_event());
-        4 * ((end - self.now).as_picos().div_ceil(each.as_picos()) as usize).max(1)
+        ((end - self.now).as_picos().div_ceil(each.as_picos()) as usize).max(1)
     }
 }

@@ -4,6 +4,7 @@
 //! what it costs and moves the clock.
 
 mod memory;
+mod polls;
 mod ports;
 mod schedule;
 mod sound;
@@ -15,12 +16,16 @@ use jiff::civil::DateTime;
 
 use super::dma::Dma;
 use super::event::{Event, EventKind, Unsupported};
+use super::game_port::{GamePort, JoystickAction};
+use super::high_memory::HighMemory;
 use super::keyboard::{Key, Keyboard};
 use super::mouse::{Mouse, MouseAction};
+use super::mpu401::Mpu401;
 use super::opl::Opl;
 use super::pic::Pic;
 use super::pit::Pit;
 use super::profile::{Costs, Profile};
+use super::ram::Ram;
 use super::rtc::Rtc;
 use super::signal::Signals;
 use super::sound_blaster::{SoundBlaster, SoundCard};
@@ -44,6 +49,7 @@ pub enum Action {
     /// Down, or up.
     Key(Key, bool),
     Mouse(MouseAction),
+    Joystick(JoystickAction),
 }
 
 impl Input {
@@ -64,8 +70,10 @@ pub struct Bus {
     inputs: VecDeque<Input>,
     pub costs: Costs,
 
-    /// The first megabyte. The video window's part of it is unused.
-    memory: Box<[u8; memory::SIZE]>,
+    pub ram: Ram,
+    high: HighMemory,
+    /// Bit 1 of port 92h, which opens the A20 gate whatever the 8042 says.
+    fast_a20: bool,
     vga: Vga,
     /// Whether the beam is below the picture, and until when that holds.
     below_picture: (bool, Time),
@@ -74,6 +82,8 @@ pub struct Bus {
     rtc: Rtc,
     keyboard: Keyboard,
     mouse: Mouse,
+    pub game_port: GamePort,
+    mpu401: Mpu401,
     /// The writable bits of port 61h.
     system_control: u8,
     dma: [Dma; 2],
@@ -89,6 +99,8 @@ pub struct Bus {
     reported: BTreeSet<Unsupported>,
     /// Until when the accesses since [`Bus::begin_poll`] would give the same again and change nothing.
     steady_until: Time,
+    /// How often the VGA's status has been read since then, and what it last said.
+    status_reads: (u32, u8),
 }
 
 impl Bus {
@@ -98,7 +110,9 @@ impl Bus {
             schedule: Schedule::new(),
             inputs: VecDeque::new(),
             costs: profile.costs(),
-            memory: vec![0; memory::SIZE].try_into().expect("the lengths match"),
+            ram: Ram::new(),
+            high: HighMemory::new(),
+            fast_a20: false,
             vga: Vga::new(),
             below_picture: (false, Time::ZERO),
             pit: Pit::new(),
@@ -106,6 +120,8 @@ impl Bus {
             rtc: Rtc::new(power_on),
             keyboard: Keyboard::new(),
             mouse: Mouse::default(),
+            game_port: GamePort::default(),
+            mpu401: Mpu401::default(),
             system_control: 0,
             dma: [Dma::new(false), Dma::new(true)],
             blaster: SoundBlaster::new(card),
@@ -116,6 +132,7 @@ impl Bus {
             log_traffic: false,
             reported: BTreeSet::new(),
             steady_until: Time::ZERO,
+            status_reads: (0, 0),
         };
         bus.rewire_timer();
         bus
@@ -130,13 +147,21 @@ impl Bus {
         &self.vga
     }
 
-    pub fn mouse(&mut self) -> &mut Mouse {
-        self.disturb();
-        &mut self.mouse
+    pub fn mouse(&self) -> &Mouse {
+        &self.mouse
     }
 
-    pub fn mouse_is_in_use(&self) -> bool {
-        self.mouse.in_use
+    pub fn change_mouse<T>(&mut self, change: impl FnOnce(&mut Mouse) -> T) -> T {
+        let before = self.mouse;
+        let result = change(&mut self.mouse);
+        if self.mouse != before {
+            self.disturb();
+        }
+        result
+    }
+
+    pub fn sound_card(&self) -> SoundCard {
+        self.blaster.model()
     }
 
     pub fn switch_on_monitor(&mut self) {
@@ -208,24 +233,5 @@ impl Bus {
 
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.events.drain(..)
-    }
-
-    /// Starts to watch one turn of a polling loop.
-    pub fn begin_poll(&mut self) {
-        self.steady_until = self.schedule.horizon;
-    }
-
-    /// Something has happened that another turn of a polling loop would not simply repeat.
-    #[inline]
-    pub fn disturb(&mut self) {
-        self.steady_until = Time::ZERO;
-    }
-
-    /// Jumps over all the turns that are bound to go like the one that began at `began`.
-    pub fn skip_polls(&mut self, began: Time) {
-        if self.now < self.steady_until {
-            let (turn, last_instant) = (self.now - began, self.steady_until - Time::from_picos(1));
-            self.now += turn * ((last_instant - self.now) / turn);
-        }
     }
 }

@@ -30,8 +30,10 @@ impl Bus {
     pub fn read_port(&mut self, port: u16, bits: u8) -> u8 {
         let now = self.now;
         match port {
-            INPUT_STATUS if now < self.steady_until => {
+            INPUT_STATUS if !self.is_disturbed() => {
                 self.steady_until = self.steady_until.min(self.vga.status_steady_until(now, bits));
+                self.status_reads = (self.status_reads.0.saturating_add(1), self.vga.read_port(now, port));
+                return bits & self.status_reads.1;
             }
             // These two change only at the keyboard's events, once a waiting byte has been taken.
             KEYBOARD_STATUS => {}
@@ -67,6 +69,10 @@ impl Bus {
             }
             SB_FIRST..=SB_ACKNOWLEDGE_16 | FM_INDEX..=FM_DATA_2 => self.read_card(port),
             _ if is_dma(port) => self.read_dma(port),
+            GAME_PORT => self.game_port.read(now),
+            MPU_DATA => self.mpu401.read_data(),
+            MPU_STATUS => self.mpu401.read_status(),
+            FAST_A20 => u8::from(self.fast_a20) << 1,
             PIT_CONTROL | RTC_INDEX | POST_CODE => OPEN_BUS,
             _ => {
                 self.report(Unsupported::Port(port));
@@ -118,6 +124,11 @@ impl Bus {
             }
             SB_FIRST..=SB_ACKNOWLEDGE_16 | FM_INDEX..=FM_DATA_2 => self.write_card(port, value),
             _ if is_dma(port) => self.write_dma(port, value),
+            GAME_PORT => self.game_port.start(now),
+            MPU_DATA => self.report(Unsupported::Midi),
+            MPU_STATUS if self.mpu401.write_command(value) => {}
+            MPU_STATUS => self.report(Unsupported::MpuCommand(value)),
+            FAST_A20 => self.fast_a20 = bit(value, 1),
             POST_CODE => {}
             _ => self.report(Unsupported::Port(port)),
         }

@@ -10,6 +10,7 @@ const CARD_IRQ: u8 = 7;
 const RTC_IRQ: u8 = 8;
 /// The slot's IRQ 2 pin, which the AT moved to the slave to make room for the cascade.
 const VGA_IRQ: u8 = 9;
+const MOUSE_IRQ: u8 = 12;
 
 /// When each thing is next due.
 #[derive(Clone)]
@@ -23,7 +24,7 @@ pub(super) struct Schedule {
     goal: Goal,
     deadline: Time,
     /// The soonest of all these and the next input. Until then the clock can simply be added to.
-    pub horizon: Time,
+    horizon: Time,
 }
 
 impl Schedule {
@@ -62,6 +63,11 @@ impl Bus {
     #[inline]
     pub fn is_at_deadline(&self) -> bool {
         self.now >= self.schedule.deadline
+    }
+
+    #[inline]
+    pub fn horizon(&self) -> Time {
+        self.schedule.horizon
     }
 
     /// The next event that the chips have planned. Unlike the horizon, it does not depend on the host.
@@ -114,6 +120,14 @@ impl Bus {
                 Action::Mouse(action) => {
                     self.log(EventKind::Mouse(action));
                     self.mouse.act(action);
+                    if self.mouse.interrupts {
+                        self.drive(MOUSE_IRQ, false);
+                        self.drive(MOUSE_IRQ, true);
+                    }
+                }
+                Action::Joystick(action) => {
+                    self.log(EventKind::Joystick(action));
+                    self.game_port.act(action);
                 }
             }
             self.rewire_keyboard();

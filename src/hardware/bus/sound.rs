@@ -4,6 +4,7 @@ use super::Bus;
 use crate::hardware::bit;
 use crate::hardware::event::Unsupported;
 use crate::hardware::port::*;
+use crate::hardware::ram::Mark;
 use crate::hardware::signal::{Signal, SignalKind};
 use crate::hardware::sound_blaster::Width;
 
@@ -30,18 +31,24 @@ fn fm_offset(port: u16) -> Option<u16> {
 impl Bus {
     /// Whatever is about to change must not reach samples that were due before now.
     pub(super) fn catch_up_card(&mut self) {
-        let (dma, memory) = (&mut self.dma, &self.memory);
+        let (dma, ram, high) = (&mut self.dma, self.ram.bytes(), &self.high);
         let fetch = |width: Width| {
-            let address = dma[width as usize].transfer(CHANNEL)? as usize;
-            let byte = |address| u16::from(memory.get(address).copied().unwrap_or(0xFF));
+            let address = dma[width as usize].transfer(CHANNEL)?;
+            let byte =
+                |address| u16::from(ram.get(address as usize).copied().unwrap_or_else(|| high.read(address)));
             Some(byte(address) | if width == Width::Word { byte(address + 1) << 8 } else { 0 })
         };
         self.blaster.catch_up(self.now, fetch, &mut self.signals);
     }
 
+    /// A buffer stays marked when its transfer ends, because the next is likely to use it again.
     pub(super) fn watch_played_memory(&mut self) {
-        self.played =
-            self.blaster.dma_in_use().map_or(0..0, |width| self.dma[width as usize].page_of(CHANNEL));
+        let Some(width) = self.blaster.dma_in_use() else { return };
+        let buffer = self.dma[width as usize].buffer_of(CHANNEL);
+        if buffer != self.played {
+            self.ram.mark(std::mem::replace(&mut self.played, buffer.clone()), Mark::Played, false);
+            self.ram.mark(buffer, Mark::Played, true);
+        }
     }
 
     pub(super) fn read_dma(&mut self, port: u16) -> u8 {

@@ -1,7 +1,7 @@
 //! The Intel 8042 keyboard controller, with the keyboard on the end of its cable.
 //!
 //! The controller takes a command at once, so its input buffer is never full. The auxiliary port is
-//! not modelled, and the output port's A20 and reset pins are connected to nothing.
+//! not modelled, and the output port's reset pin is connected to nothing.
 
 mod device;
 mod key;
@@ -31,6 +31,9 @@ const IRQ_ENABLED: u8 = 0x01;
 const SYSTEM_FLAG: u8 = 0x04;
 const KEYBOARD_DISABLED: u8 = 0x10;
 const TRANSLATE: u8 = 0x40;
+
+/// In the output port.
+const A20: u8 = 0x02;
 
 // The status register, besides the system flag.
 const OUTPUT_FULL: u8 = 0x01;
@@ -115,6 +118,14 @@ impl Keyboard {
         }
         self.update_cable(now);
         true
+    }
+
+    pub fn opens_a20(&self) -> bool {
+        self.output_port & A20 != 0
+    }
+
+    pub fn close_a20(&mut self) {
+        self.output_port &= !A20;
     }
 
     pub fn irq(&self) -> bool {

@@ -88,6 +88,10 @@ impl SoundBlaster {
         SoundBlaster { card, dsp: Dsp::new(None), mixer: Mixer::new(card), test_register: 0 }
     }
 
+    pub fn model(&self) -> SoundCard {
+        self.card
+    }
+
     pub fn is_fitted(&self) -> bool {
         self.card != SoundCard::None
     }

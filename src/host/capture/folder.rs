@@ -1,50 +1,135 @@
-//! A guest's saved files, kept in a folder of the host.
+//! A folder of the host, as a disk.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::Disk;
+use super::short_names;
 use crate::files::MAX_FILE_BYTES;
-use crate::host::{file_error, find_in_any_case, read_at_most};
+use crate::files::disk::{dos_path, is_folder, split};
+use crate::host::{file_error, read_at_most};
+use crate::{Disk, Listing};
 
-/// A [`Disk`] that is a folder. Names match in any letter case, and a file is replaced atomically.
+/// A [`Disk`] that is a folder. Names match in any letter case, long ones are shortened, and a file is
+/// replaced atomically. Names that start with a dot, devices, and links that lead out of it are not on the disk.
 #[derive(Clone, Debug)]
 pub struct Folder(PathBuf);
 
 impl Folder {
     /// The folder is made when the first file is saved.
     pub fn new(path: impl AsRef<Path>) -> Folder {
-        Folder(path.as_ref().into())
+        Folder(Path::new(".").join(path))
     }
 
     /// Makes the folder now, and checks that files can be saved in it.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Folder> {
-        let folder = Folder::new(path);
-        folder.draft().map_err(|error| file_error("save files in", &folder.0, error))?;
+        let folder = Folder::new(&path);
+        let made = if folder.0.is_file() {
+            Err(io::ErrorKind::NotADirectory.into())
+        } else {
+            fs::create_dir_all(&folder.0)
+        };
+        made.and_then(|()| draft(&folder.0))
+            .map_err(|error| file_error("save files in", path.as_ref(), error))?;
         Ok(folder)
     }
 
-    fn draft(&self) -> io::Result<tempfile::NamedTempFile> {
-        if self.0.is_file() {
-            return Err(io::ErrorKind::NotADirectory.into());
+    /// What is in a folder of the host: each thing's name on the disk, and its path.
+    pub(super) fn entries(&self, folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
+        let listed = match fs::read_dir(folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            other => other?,
+        };
+        let mut entries = Vec::new();
+        for entry in listed {
+            let entry = entry?;
+            let (name, mut kind) = (entry.file_name().to_string_lossy().into_owned(), entry.file_type()?);
+            if kind.is_symlink() {
+                let top = self.0.canonicalize()?;
+                // A link to a folder above itself would make the tree endless.
+                let is_below = |target: &PathBuf| {
+                    target.starts_with(&top)
+                        && !folder.canonicalize().is_ok_and(|own| own.starts_with(target))
+                };
+                let Some(target) = entry.path().canonicalize().ok().filter(is_below) else { continue };
+                kind = target.metadata()?.file_type();
+            }
+            if !name.starts_with('.') && (kind.is_file() || kind.is_dir()) {
+                entries.push((name, (kind.is_dir(), entry.path())));
+            }
         }
-        fs::create_dir_all(&self.0)?;
-        // The random name in tempfile's own message would only confuse.
-        tempfile::NamedTempFile::new_in(&self.0).map_err(|error| error.kind().into())
+        let named = |(name, (is_folder, path)): (String, (bool, PathBuf))| {
+            (name + if is_folder { "\\" } else { "" }, path)
+        };
+        Ok(short_names::assign(entries).into_iter().map(named).collect())
+    }
+
+    fn locate(&self, path: &str) -> io::Result<Option<PathBuf>> {
+        if path.is_empty() {
+            return Ok(Some(self.0.clone()));
+        }
+        let (folder, name) = split(path);
+        let Some(folder) = self.locate(folder)? else { return Ok(None) };
+        Ok(self
+            .entries(&folder)?
+            .into_iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name))
+            .map(|(_, path)| path))
+    }
+
+    /// Where a path is, or is to be. Its folder is made, and so is it if it is one.
+    fn prepare(&self, path: &str) -> io::Result<PathBuf> {
+        if path.is_empty() {
+            return fs::create_dir_all(&self.0).map(|()| self.0.clone());
+        }
+        if let Some(found) = self.locate(path)? {
+            return Ok(found);
+        }
+        let (folder, name) = split(path);
+        let new = self.prepare(folder)?.join(name.trim_end_matches('\\'));
+        if is_folder(path) {
+            fs::create_dir(&new)?;
+        }
+        Ok(new)
     }
 }
 
+fn draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    // The random name in tempfile's own message would only confuse.
+    tempfile::NamedTempFile::new_in(folder).map_err(|error| error.kind().into())
+}
+
+fn size_of(path: &Path) -> io::Result<u64> {
+    path.metadata().map(|about| if about.is_file() { about.len() } else { 0 })
+}
+
 impl Disk for Folder {
-    fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        read_at_most(&find_in_any_case(&self.0, name), MAX_FILE_BYTES as u64)
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        read_at_most(&self.locate(path)?.ok_or(io::ErrorKind::NotFound)?, MAX_FILE_BYTES as u64)
     }
 
-    fn write(&mut self, name: &str, contents: &[u8]) -> io::Result<()> {
-        let mut draft = self.draft()?;
-        draft.write_all(contents)?;
-        draft.as_file().sync_all()?;
-        draft.persist(find_in_any_case(&self.0, name))?;
+    fn write(&mut self, path: &str, contents: &[u8]) -> io::Result<()> {
+        let place = self.prepare(&dos_path(path)?)?;
+        if let (Some(folder), false) = (place.parent(), is_folder(path)) {
+            let mut draft = draft(folder)?;
+            draft.write_all(contents)?;
+            draft.as_file().sync_all()?;
+            draft.persist(&place)?;
+        }
         Ok(())
+    }
+
+    fn remove(&mut self, path: &str) -> io::Result<()> {
+        let remove = if is_folder(path) { fs::remove_dir } else { fs::remove_file };
+        self.locate(&dos_path(path)?)?.map_or(Ok(()), remove)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Listing> {
+        let entries = self.locate(folder)?.map_or(Ok(Vec::new()), |folder| self.entries(&folder))?;
+        entries.into_iter().map(|(name, path)| Ok((name, size_of(&path)?))).collect()
+    }
+
+    fn size(&self, path: &str) -> io::Result<Option<u64>> {
+        if path.is_empty() { Ok(Some(0)) } else { self.locate(path)?.as_deref().map(size_of).transpose() }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use crate::files::{Disk, MAX_FILE_BYTES, dos_name};
+use super::short_names;
+use crate::files::{Disk, Listing, MAX_FILE_BYTES};
 use crate::host::{file_error, read_at_most};
 
 /// A [`Disk`] on which some files of the host stand in front of the guest's saved ones. The host's
@@ -27,6 +28,15 @@ impl<D: Disk> Disk for Lent<D> {
         self.files.remove(name);
         Ok(())
     }
+
+    fn remove(&mut self, name: &str) -> io::Result<()> {
+        self.files.remove(name);
+        self.saved.remove(name)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Listing> {
+        Ok(self.saved.list(folder)?.into_iter().chain(self.files.list(folder)?).collect())
+    }
 }
 
 /// Reads a whole file of the host, if a guest could hold it. An error names it.
@@ -38,21 +48,8 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 pub fn lend(path: impl AsRef<Path>, files: &mut BTreeMap<String, Vec<u8>>) -> io::Result<String> {
     let path = path.as_ref();
     let contents = read_file(path)?;
-    let mut names = (0..).flat_map(|number| dos_name(&short_name(path, number)));
+    let mut names = short_names::candidates(path, 0).map(|(_, name)| name);
     let name = names.find(|name| !files.contains_key(name)).unwrap_or_default();
     files.insert(name.clone(), contents);
     Ok(name)
-}
-
-/// As Windows shortens a name: `Long name.wav` is `LONGNAME.WAV`, or else `LONGNA~1.WAV`.
-fn short_name(path: &Path, number: usize) -> String {
-    let plain = |part: Option<&std::ffi::OsStr>, length| {
-        let text = part.unwrap_or_default().to_string_lossy().to_ascii_uppercase();
-        text.chars()
-            .filter(|&c| c.is_ascii_alphanumeric() || "-_".contains(c))
-            .take(length)
-            .collect::<String>()
-    };
-    let tail = if number == 0 { String::new() } else { format!("~{number}") };
-    format!("{}{tail}.{}", plain(path.file_stem(), 8 - tail.len()), plain(path.extension(), 3))
 }

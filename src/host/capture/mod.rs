@@ -19,10 +19,12 @@ mod camera;
 mod folder;
 mod golden;
 mod lent;
+mod open;
 mod output;
 mod picture;
 mod printer;
 pub(super) mod scaler;
+mod short_names;
 mod video;
 
 pub use super::sound::synthesizer::Synthesizer;

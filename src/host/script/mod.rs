@@ -47,19 +47,21 @@ pub struct Script {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Setup {
-    /// The program's name.
+    /// A demo's name, or a DOS program's path from the recording's folder.
     pub program: String,
     /// A hash of the program, if one is known.
     pub program_hash: Option<u64>,
     /// Its arguments.
     pub args: Vec<String>,
+    /// The DOS commands that run before it.
+    pub before: Vec<String>,
     /// The machine.
     pub profile: Profile,
     /// Its sound card.
     pub sound: SoundCard,
     /// The date and time at power-on.
     pub clock: DateTime,
-    /// The saved files that the run read, as it found them.
+    /// The saved files that the run began with. Those that a Rust guest never read may be left out.
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
@@ -79,6 +81,7 @@ impl Setup {
             program: program.into(),
             program_hash: None,
             args: Vec::new(),
+            before: Vec::new(),
             profile: Profile::default(),
             sound: SoundCard::default(),
             clock: Builder::DEFAULT_CLOCK,

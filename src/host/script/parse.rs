@@ -6,10 +6,10 @@ use std::str::FromStr;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{End, SIGNATURE, Script, Setup, VERSION, unescape};
-use crate::files::dos_name;
-use crate::hardware::bus::Input;
+use crate::files::disk::dos_path;
+use crate::hardware::bus::{Action, Input};
 use crate::machine::typist::{self, Stroke, Typist};
-use crate::{Button, MouseAction, Span, Time};
+use crate::{Button, JoystickAction, MouseAction, Span, Time};
 
 /// A cause that quotes more than this is quoting a file that is no script.
 const LONGEST_CAUSE: usize = 200;
@@ -108,8 +108,8 @@ impl Parser {
         }
         let time = when.parse::<Span>()?.nominal();
         let (action, rest) = first_word(rest);
-        if let Some(action) = mouse_action(&action.to_ascii_lowercase(), operand(rest))? {
-            self.script.inputs.push(Input::mouse(time, action));
+        if let Some(action) = pointing(&action.to_ascii_lowercase(), operand(rest))? {
+            self.script.inputs.push(Input { time, action });
             return Ok(());
         }
         match action.to_ascii_lowercase().as_str() {
@@ -128,13 +128,27 @@ impl Parser {
             }
             _ => {
                 return Err(format!(
-                    "unknown action {action:?}; the actions are press, release, tap, type, move and wheel"
+                    "unknown action {action:?}; the actions are press, release, tap, type, move, wheel and stick"
                 )
                 .into());
             }
         }
         Ok(())
     }
+}
+
+/// What is done to the mouse or the joystick.
+fn pointing(action: &str, operand: &str) -> Outcome<Option<Action>> {
+    let places: Result<Vec<i8>, _> = operand.split_whitespace().map(str::parse).collect();
+    Ok(Some(Action::Joystick(match (action, operand.to_ascii_lowercase().as_str(), places.as_deref()) {
+        ("press" | "release", "button1", _) => JoystickAction::Button1(action == "press"),
+        ("press" | "release", "button2", _) => JoystickAction::Button2(action == "press"),
+        ("stick", _, Ok(&[right @ -100..=100, down @ -100..=100])) => JoystickAction::Stick(right, down),
+        ("stick", ..) => {
+            return Err(format!("stick takes two numbers from -100 to 100, not {operand:?}").into());
+        }
+        _ => return Ok(mouse_action(action, operand)?.map(Action::Mouse)),
+    })))
 }
 
 fn mouse_action(action: &str, operand: &str) -> Outcome<Option<MouseAction>> {
@@ -158,6 +172,7 @@ fn setting(setup: &mut Setup, name: &str, value: &str) -> Outcome {
         "program" => setup.program = unescape(value)?,
         "program-hash" => setup.program_hash = Some(hash(operand(value))?),
         "argument" => setup.args.push(unescape(value)?),
+        "before" => setup.before.push(unescape(value)?),
         "machine" => {
             let (profile, mhz) = first_word(operand(value));
             setup.profile = profile.parse()?;
@@ -175,7 +190,7 @@ fn setting(setup: &mut Setup, name: &str, value: &str) -> Outcome {
             let (name, contents) = first_word(value);
             let contents =
                 BASE64_STANDARD.decode(contents).map_err(|error| format!("{name} is damaged: {error}"))?;
-            setup.files.insert(dos_name(name)?, contents);
+            setup.files.insert(dos_path(name)?, contents);
         }
         _ => return Err(format!("{name:?} is neither a time nor a setting of a recording").into()),
     }

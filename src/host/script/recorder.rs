@@ -8,7 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::escapes::escape;
 use super::{MAX_SCRIPT_BYTES, SIGNATURE, Setup, VERSION};
 use crate::capture::Output;
-use crate::{Event, EventKind, Machine, MouseAction, Observer};
+use crate::{Event, EventKind, JoystickAction, Machine, MouseAction, Observer};
 
 /// An [`Observer`] that writes a recording. It must watch the run from power-on.
 ///
@@ -18,22 +18,28 @@ pub struct Recorder {
     output: Output,
     /// Lines that are not yet written: at first, the header.
     pending: String,
+    /// The files in the header.
+    noted: Vec<String>,
     bytes: u64,
 }
 
 impl Recorder {
-    /// Records a run that starts from `setup`. Saved files are noted as the guest reads them.
+    /// Records a run that starts from `setup`. Saved files that it lacks are noted as a Rust guest reads them.
     pub fn create(path: impl AsRef<Path>, setup: &Setup) -> io::Result<Recorder> {
         let mut lines = vec![format!("{SIGNATURE} {VERSION}"), format!("program {}", escape(&setup.program))];
         lines.extend(setup.program_hash.map(|hash| format!("program-hash {hash:016x}")));
         lines.extend(setup.args.iter().map(|argument| format!("argument {}", escape(argument))));
+        lines.extend(setup.before.iter().map(|command| format!("before {}", escape(command))));
         lines.push(match setup.profile {
             stock if stock.is_at_stock_clock() => format!("machine {}", stock.name()),
             other => format!("machine {} {}", other.name(), other.mhz()),
         });
         lines.push(format!("sound {}", setup.sound));
         lines.push(format!("clock {}\n\n", setup.clock));
-        Ok(Recorder { output: Output::create(path)?, pending: lines.join("\n"), bytes: 0 })
+        let files = setup.files.iter().map(|(path, contents)| file_line(path, contents));
+        let (pending, noted) =
+            ([lines.join("\n")].into_iter().chain(files).collect(), setup.files.keys().cloned().collect());
+        Ok(Recorder { output: Output::create(path)?, pending, noted, bytes: 0 })
     }
 
     /// Ends the recording with the machine's time and a hash of its last frame.
@@ -53,6 +59,10 @@ impl Recorder {
     }
 }
 
+fn file_line(path: &str, contents: &[u8]) -> String {
+    format!("file {path} {}\n", BASE64_STANDARD.encode(contents))
+}
+
 impl Observer for Recorder {
     fn event(&mut self, event: &Event) -> io::Result<()> {
         self.write(&match &event.kind {
@@ -67,8 +77,19 @@ impl Observer for Recorder {
                 };
                 format!("{:<10} {action}\n", event.time)
             }
-            EventKind::FileFound { name, contents } => {
-                format!("file {name} {}\n", BASE64_STANDARD.encode(contents))
+            EventKind::Joystick(action) => {
+                let verb = |down: &bool| if *down { "press" } else { "release" };
+                let action = match action {
+                    JoystickAction::Stick(right, down) => {
+                        format!("stick {} {}", right.clamp(&-100, &100), down.clamp(&-100, &100))
+                    }
+                    JoystickAction::Button1(down) => format!("{} button1", verb(down)),
+                    JoystickAction::Button2(down) => format!("{} button2", verb(down)),
+                };
+                format!("{:<10} {action}\n", event.time)
+            }
+            EventKind::FileFound { name, contents } if !self.noted.contains(name) => {
+                file_line(name, contents)
             }
             _ => return Ok(()),
         })

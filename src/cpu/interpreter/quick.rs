@@ -1,0 +1,149 @@
+//! Threaded code. Each decoded instruction holds a function that is made for its meaning and shape, and
+//! that ends by calling the next one's.
+
+use super::{Exit, Full, Interpreter, Memory, Routine, Step};
+use crate::cpu::instruction::Place::{self, Immediate, Integer, Memory as InMemory, Register};
+use crate::cpu::instruction::Size::{self, Byte, Dword, Qword, Word};
+use crate::cpu::instruction::{Instruction, Operands, Shape};
+use crate::cpu::meaning::Meaning;
+use crate::cpu::state::State;
+use crate::hardware::ram::{self, Cells};
+
+/// Runs from the first of some instructions while any of so many picoseconds are left.
+type Thread = fn(&mut State, &mut Cells, &[Op], i64) -> Pause;
+
+pub struct Pause {
+    /// Below zero if the last instruction ran over.
+    pub time_left: i64,
+    /// If an instruction needs the full interpreter: how many there are from it to the end. Otherwise 0, and IP is set.
+    pub undone: usize,
+}
+
+/// An instruction's meaning, for both interpreters.
+#[derive(Clone, Copy)]
+pub struct Code {
+    pub quick: Thread,
+    pub full: Routine,
+}
+
+/// An instruction that is ready to run.
+#[derive(Clone, Copy)]
+pub struct Op {
+    pub code: Code,
+    pub operands: Operands,
+    pub shape: Shape,
+    pub ip: u16,
+    /// Picoseconds that it takes, and that it takes if it jumps or for each element that it repeats.
+    pub cost: u32,
+    pub other_cost: u32,
+}
+
+impl Op {
+    /// What follows the last instruction of a block.
+    pub fn after(&self) -> Op {
+        let quick: Thread = |state, _, ops, time_left| pause_at(state, ops[0].ip, time_left);
+        Op { code: Code { quick, ..self.code }, ip: self.operands.next, ..*self }
+    }
+}
+
+impl Memory for &mut Cells {
+    #[inline(always)]
+    fn load(&mut self, address: u64, size: Size) -> Step<u64> {
+        ram::load(self, address.try_into().or(Err(Exit::GiveUp))?, size.bytes() as usize).ok_or(Exit::GiveUp)
+    }
+
+    #[inline(always)]
+    fn store(&mut self, address: u64, size: Size, value: u64) -> Step {
+        let address = address.try_into().or(Err(Exit::GiveUp))?;
+        ram::store_unmarked(self, address, size.bytes() as usize, value).ok_or(Exit::GiveUp)
+    }
+}
+
+#[inline(always)]
+fn pause_at(state: &mut State, ip: u16, time_left: i64) -> Pause {
+    state.ip = ip;
+    Pause { time_left, undone: 0 }
+}
+
+fn give_up(_: &mut State, _: &mut Cells, ops: &[Op], time_left: i64) -> Pause {
+    Pause { time_left, undone: ops.len() }
+}
+
+/// The shape that stands for whichever the instruction has.
+const ANY: u16 = u16::MAX;
+
+/// Blocks are short, so a build that does not turn the last call into a jump has room for it too.
+fn thread<M: Meaning, const SHAPE: u16>(
+    state: &mut State,
+    cells: &mut Cells,
+    ops: &[Op],
+    time: i64,
+) -> Pause {
+    let [op, next, ..] = ops else { return give_up(state, cells, ops, time) };
+    let shape = if SHAPE == ANY { op.shape } else { const { Shape::unpack(SHAPE) } };
+    match M::act(
+        &mut Interpreter { state, memory: &mut *cells },
+        Instruction { shape, operands: &op.operands },
+    ) {
+        Ok(()) | Err(Exit::Finished) => match time - i64::from(op.cost) {
+            time @ 1.. => (next.code.quick)(state, cells, &ops[1..], time),
+            time => pause_at(state, next.ip, time),
+        },
+        Err(Exit::Jump(ip)) => pause_at(state, ip, time - i64::from(op.other_cost)),
+        Err(_) => give_up(state, cells, ops, time),
+    }
+}
+
+pub fn full<M: Meaning>(cpu: &mut Full, it: Instruction) -> Step {
+    M::act(cpu, it)
+}
+
+const fn packed(size: Size, target: Place, source: Place, condition: u8) -> u16 {
+    Shape { size, target, source, condition }.pack()
+}
+
+/// Defines a function that picks the copy of a meaning for a shape, out of those that are listed.
+macro_rules! family {
+    ($(#[$doc:meta])* $name:ident: $($size:ident $target:ident $source:ident $condition:literal),*) => {
+        $(#[$doc])*
+        pub fn $name<M: Meaning>(_: M, shape: Shape) -> Code {
+            let quick: Thread = match shape.pack() {
+                $(key if key == packed($size, $target, $source, $condition) => {
+                    thread::<M, { packed($size, $target, $source, $condition) }>
+                })*
+                _ => give_up,
+            };
+            Code { quick, full: full::<M> }
+        }
+    };
+    ($(#[$doc:meta])* $name:ident: in any size $($target:ident $source:ident),*) => {
+        family!($(#[$doc])* $name: $(Byte $target $source 0, Word $target $source 0, Dword $target $source 0),*);
+    };
+    ($(#[$doc:meta])* $name:ident: in words $($target:ident $source:ident),*) => {
+        family!($(#[$doc])* $name: $(Word $target $source 0, Dword $target $source 0),*);
+    };
+    ($(#[$doc:meta])* $name:ident: if $($condition:literal)*) => {
+        family!($(#[$doc])* $name: $(Word Immediate Register $condition),*);
+    };
+}
+
+// An operand that an instruction does not have counts as a register.
+family!(binary: in any size Register Register, Register Immediate, Register InMemory, InMemory Register, InMemory Immediate);
+family!(counted: in any size Register Register, Register Immediate, InMemory Immediate);
+family!(unary: in any size Register Register, InMemory Register);
+family!(implied: in any size Register Register);
+family!(loading: in words Register Register, Register InMemory);
+family!(stacking: in words Register Register, InMemory Register, Immediate Register);
+family!(conditional: if 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+family!(real: Word Register Register 0, Dword Register InMemory 0, Qword Register InMemory 0,
+    Word Register Integer 0, Dword Register Integer 0, Qword Register Integer 0);
+
+/// One copy for all shapes.
+pub fn general<M: Meaning>(_: M, _: Shape) -> Code {
+    Code { quick: thread::<M, ANY>, full: full::<M> }
+}
+
+/// For the full interpreter alone.
+pub fn rare(full: Routine) -> Code {
+    Code { quick: give_up, full }
+}

@@ -1,0 +1,307 @@
+//! A 486 in real mode, with its x87.
+//!
+//! An instruction takes effect at the instant at which it starts, and the CPU is then busy for as long as
+//! it costs. So the clock can stop anywhere, and interrupts come at the same instruction however a run is
+//! cut into steps.
+//!
+//! Not modelled: protected and virtual 8086 mode, the prefetch queue and the caches, debug breakpoints,
+//! alignment checks, and the exceptions of the x87.
+
+mod cache;
+mod decode;
+mod execute;
+pub mod flags;
+pub mod fpu;
+mod idle;
+pub mod instruction;
+mod interpreter;
+mod meaning;
+mod socket;
+pub mod state;
+#[cfg(test)]
+mod vectors;
+
+use crate::bios::regs::FarPointer;
+use crate::hardware::bus::Bus;
+use crate::hardware::event::EventKind;
+use crate::hardware::high_memory::HighMemory;
+use crate::hardware::profile::Family;
+use crate::hardware::ram::Mark;
+use crate::time::Time;
+use cache::Cache;
+use execute::{Then, execute};
+use flags::Flag;
+use interpreter::quick::Op;
+use interpreter::{Full, system};
+pub use meaning::Exception;
+use socket::Socket;
+use state::State;
+
+/// Far more interrupts than a DOS stack would hold.
+const DEEPEST_NESTING: usize = 64;
+
+/// Where [`Machine::step_until_break`](crate::Machine::step_until_break) is to stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Breakpoint {
+    /// Before the instruction at this linear address.
+    Address(u32),
+    /// After an instruction that writes the byte at this linear address.
+    Write(u32),
+    /// After an instruction that reads or writes this port.
+    Port(u16),
+    /// Before the first instruction of any program that DOS starts.
+    Entry,
+    /// After any instruction, or the start of an interrupt.
+    Step,
+}
+
+/// Why the CPU cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Halt {
+    /// The program set the lowest bit of CR0, at this address.
+    #[error("the program enters protected mode at {0}, and this machine has only real mode")]
+    ProtectedMode(FarPointer),
+    /// The program has no handler for an instruction that this CPU lacks.
+    #[error("the program has crashed or needs a later CPU: at {address}, a 486 cannot run `{text}`")]
+    Instruction {
+        /// Where it is.
+        address: FarPointer,
+        /// It, disassembled.
+        text: String,
+    },
+    /// The program has restarted the PC.
+    #[error("the program has restarted the machine")]
+    Restart,
+    /// The program has overwritten the headers of DOS's blocks of memory.
+    #[error("the program has overwritten DOS's records of memory")]
+    MemoryDamaged,
+}
+
+/// What is behind the service instructions in ROM.
+pub trait Firmware {
+    /// Takes over at CS:IP, moves it on, and says how long it took. Gives nothing if no service is there.
+    fn serve(&mut self, state: &mut State, bus: &mut Bus) -> Option<Result<Time, Halt>>;
+}
+
+#[derive(Clone)]
+pub struct Cpu {
+    pub state: State,
+    /// When the instruction that last took effect is over.
+    busy_until: Time,
+    cache: Cache,
+    /// When next to look for a polling loop, and the clocks that were left before that.
+    next_look: Time,
+    patience: u64,
+    breakpoints: Vec<Breakpoint>,
+    hit: Option<Breakpoint>,
+    /// No instruction has run since the breakpoints were set, so one that is here has been seen.
+    is_leaving: bool,
+    /// The IRQs whose handlers have not returned: each one's vector, and the stack before it.
+    handlers: Vec<(u8, FarPointer)>,
+    /// When an IRQ last went to a handler in RAM.
+    pub last_handler: Option<Time>,
+}
+
+/// The text of the instruction at an address, and its bytes.
+pub fn disassemble(bus: &Bus, at: FarPointer) -> (String, Vec<u8>) {
+    let bytes = cache::fetch(bus, at);
+    let (text, length) = decode::disassemble(&bytes, at.offset);
+    (text, bytes[..length].to_vec())
+}
+
+impl Cpu {
+    pub fn new(bus: &Bus, skip_idle: bool) -> Cpu {
+        Cpu {
+            state: State::new(bus.costs.family != Family::I386),
+            busy_until: Time::ZERO,
+            cache: Cache::default(),
+            next_look: if skip_idle { Time::ZERO } else { Time::NEVER },
+            patience: idle::SHORTEST_PATIENCE,
+            breakpoints: Vec::new(),
+            hit: None,
+            is_leaving: false,
+            handlers: Vec::new(),
+            last_handler: None,
+        }
+    }
+
+    /// Whether a breakpoint has been hit, and the instruction that hit it is over.
+    pub fn has_stopped(&self, bus: &Bus) -> bool {
+        self.hit.is_some() && bus.now() >= self.busy_until
+    }
+
+    /// Returns the one of those before that was hit.
+    pub fn set_breakpoints(&mut self, bus: &mut Bus, breakpoints: &[Breakpoint]) -> Option<Breakpoint> {
+        let old = std::mem::replace(&mut self.breakpoints, breakpoints.to_vec());
+        let mut addresses = Vec::new();
+        for (breakpoint, on) in
+            old.iter().map(|it| (it, false)).chain(breakpoints.iter().map(|it| (it, true)))
+        {
+            match *breakpoint {
+                Breakpoint::Write(address) => {
+                    bus.ram.mark(address..address.saturating_add(1), Mark::Watched, on)
+                }
+                Breakpoint::Address(address) if on => addresses.push(address),
+                _ => {}
+            }
+        }
+        // An instruction that is marked for no reason only runs a little more slowly.
+        if !addresses.is_empty() {
+            self.cache.set_breakpoints(addresses);
+        }
+        self.is_leaving = bus.now() == self.busy_until;
+        self.hit.take()
+    }
+
+    /// Runs until the bus's deadline, or a breakpoint.
+    pub fn run(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<(), Halt> {
+        loop {
+            let sleeps = self.state.halted && !self.is_interrupted(bus) && self.hit.is_none();
+            if !bus.advance(if sleeps { Time::NEVER } else { self.busy_until.max(bus.now()) }) {
+                if bus.is_at_deadline() {
+                    return Ok(());
+                }
+            } else if self.hit.is_some() {
+                bus.stop_now();
+                return Ok(());
+            } else if self.is_interrupted(bus) {
+                self.take_interrupt(bus);
+            } else if !self.is_free(bus) || self.is_leaving || self.breakpoints.contains(&Breakpoint::Step) {
+                self.step(bus, firmware)?;
+            } else if bus.now() >= self.next_look && self.breakpoints.is_empty() {
+                self.look_for_polling(bus, firmware)?;
+            } else {
+                self.run_blocks(bus, firmware)?;
+            }
+        }
+    }
+
+    #[inline]
+    fn is_interrupted(&self, bus: &Bus) -> bool {
+        bus.is_interrupting() && self.state.flags.get(Flag::Interrupt) && !self.state.shadowed
+    }
+
+    /// Whether nothing but the clock stands between this instruction and the next.
+    #[inline]
+    fn is_free(&self, bus: &Bus) -> bool {
+        let state = &self.state;
+        !(state.halted
+            || state.flags.get(Flag::Trap)
+            || bus.is_interrupting() && state.flags.get(Flag::Interrupt))
+    }
+
+    fn take_interrupt(&mut self, bus: &mut Bus) {
+        let (vector, ip) = (bus.acknowledge_interrupt(), self.state.ip);
+        if self.handlers.len() == DEEPEST_NESTING {
+            self.handlers.remove(0);
+        }
+        self.handlers.push((vector, self.state.stack()));
+        let mut socket = Socket::new(bus, &self.breakpoints);
+        system::interrupt(&mut Full { state: &mut self.state, memory: &mut socket }, vector, ip);
+        self.hit = socket.hit.or(self.breakpoints.contains(&Breakpoint::Step).then_some(Breakpoint::Step));
+        self.busy_until = bus.now() + bus.costs.interrupt;
+        if !HighMemory::is_rom(self.state.code().linear()) {
+            self.last_handler = Some(bus.now());
+        }
+        self.is_leaving = false;
+    }
+
+    /// Runs one instruction.
+    fn step(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<(), Halt> {
+        let op = self.cache.block(bus, self.state.code())[0];
+        self.run_in_full(bus, firmware, &op)
+    }
+
+    /// Runs on the quick interpreter until the horizon, or until something needs a closer look.
+    fn run_blocks(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<(), Halt> {
+        const LONGEST_RUN: Time = Time::from_secs(1);
+        let look = if self.breakpoints.is_empty() { self.next_look } else { Time::NEVER };
+        let end = bus.horizon().min(look).min(bus.now() + LONGEST_RUN);
+        let mut time_left = (end - bus.now()).as_picos() as i64;
+        let at = |time_left: i64| Time::from_picos(end.as_picos().wrapping_sub(time_left as u64));
+        self.cache.block(bus, self.state.code());
+        let Some(mut ops) = self.cache.find(self.state.code()) else { return self.step(bus, firmware) };
+        self.state.shadowed = false;
+        loop {
+            let pause = (ops[0].code.quick)(&mut self.state, &mut bus.ram.cells, ops, time_left);
+            time_left = pause.time_left;
+            if pause.undone == 0 {
+                match self.cache.find(self.state.code()) {
+                    Some(next) if time_left > 0 => ops = next,
+                    _ => break,
+                }
+                continue;
+            }
+            ops = &ops[ops.len() - pause.undone..];
+            bus.advance(at(time_left));
+            if !self.breakpoints.is_empty() {
+                let op = ops[0];
+                return self.run_in_full(bus, firmware, &op);
+            }
+            let mut socket = Socket::new(bus, &[]);
+            let (then, cost) = execute(&mut self.state, &mut socket, &ops[0]);
+            let cost = cost.max(socket.bus_time.as_picos());
+            time_left -= cost as i64;
+            let is_plain = then == Then::Next && bus.horizon() >= end && bus.ram.changed_code.is_none();
+            if !(is_plain && time_left > 0 && self.is_free(bus) && !self.state.shadowed) {
+                return self.conclude(bus, firmware, then, Time::from_picos(cost));
+            }
+            ops = &ops[1..];
+        }
+        self.busy_until = at(time_left);
+        Ok(())
+    }
+
+    fn run_in_full(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware, op: &Op) -> Result<(), Halt> {
+        self.state.ip = op.ip;
+        let here = Breakpoint::Address(self.state.code().linear());
+        if !std::mem::take(&mut self.is_leaving) && !self.state.repeating && self.breakpoints.contains(&here)
+        {
+            (self.hit, self.busy_until) = (Some(here), bus.now());
+            return Ok(());
+        }
+        let mut socket = Socket::new(bus, &self.breakpoints);
+        let (then, cost) = execute(&mut self.state, &mut socket, op);
+        let has_stepped = self.breakpoints.contains(&Breakpoint::Step) && !self.state.repeating;
+        self.hit = socket.hit.or(has_stepped.then_some(Breakpoint::Step));
+        let cost = Time::from_picos(cost).max(socket.bus_time);
+        self.conclude(bus, firmware, then, cost)
+    }
+
+    fn conclude(
+        &mut self,
+        bus: &mut Bus,
+        firmware: &mut dyn Firmware,
+        then: Then,
+        cost: Time,
+    ) -> Result<(), Halt> {
+        let more = match then {
+            Then::Next => Time::ZERO,
+            Then::Elsewhere => {
+                if let Some((vector, _)) = self.handlers.pop_if(|(_, stack)| *stack == self.state.stack()) {
+                    bus.log_if_traced(EventKind::InterruptReturn(vector));
+                }
+                Time::ZERO
+            }
+            Then::Handler => bus.costs.interrupt,
+            Then::Service => firmware.serve(&mut self.state, bus).unwrap_or_else(|| {
+                let (exception, ip) = (Exception::InvalidOpcode as u8, self.state.ip);
+                system::interrupt(
+                    &mut Full { state: &mut self.state, memory: &mut Socket::new(bus, &[]) },
+                    exception,
+                    ip,
+                );
+                self.state.exception = Some((exception, self.state.stack()));
+                Ok(bus.costs.interrupt)
+            })?,
+            Then::ProtectedMode => return Err(Halt::ProtectedMode(self.state.code())),
+        };
+        if std::mem::take(&mut self.state.is_starting) && self.breakpoints.contains(&Breakpoint::Entry) {
+            self.hit = Some(Breakpoint::Entry);
+        }
+        self.busy_until = bus.now() + cost + more;
+        Ok(())
+    }
+}

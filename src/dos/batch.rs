@@ -1,0 +1,235 @@
+//! Batch files, and the commands that the shell has built in.
+
+use std::rc::Rc;
+
+use super::call::{self, Call};
+use super::error::{Answer, DosError};
+use super::shell::{self, current};
+use super::{ansi, console, folders, handles, names};
+use crate::bios::regs::Regs;
+use crate::files::disk::{is_folder, split};
+
+const END_OF_FILE: char = '\x1A';
+/// Beyond these, a batch file is calling itself or doubling a variable for ever.
+const DEEPEST_CALLS: usize = 64;
+const LONGEST_LINE: usize = 1024;
+const MOST_VARIABLES: usize = 256;
+const LARGEST_FILE: usize = 1 << 20;
+
+#[derive(Clone)]
+pub struct Batch {
+    lines: Rc<[String]>,
+    next: usize,
+    /// From %0 on.
+    parameters: Vec<String>,
+}
+
+impl Batch {
+    pub fn new(text: &str, parameters: Vec<String>) -> Batch {
+        let lines = text.split(END_OF_FILE).next().unwrap_or("").split(['\r', '\n']);
+        let lines = lines
+            .filter(|line| !line.trim().is_empty())
+            .map(|line| line.chars().take(LONGEST_LINE).collect());
+        Batch { lines: lines.collect(), next: 0, parameters }
+    }
+
+    pub fn has_lines(&self) -> bool {
+        self.next < self.lines.len()
+    }
+}
+
+/// A line's first word, and the rest with the blank or the sign that ended the word.
+fn first_word(line: &str) -> (&str, &str) {
+    let line = line.trim_start();
+    line.split_at(line.find([' ', '\t', '=', ',', ';']).unwrap_or(line.len()))
+}
+
+pub fn start(call: &mut Call, path: &str, tail: &str, returns: bool) {
+    let file = match call.files.read(call.bios.bus, path) {
+        Ok(file) if file.len() > LARGEST_FILE => {
+            return shell::fail(call, path, "it is larger than the limit of 1 MB");
+        }
+        Ok(_) if current(call).batches.len() == DEEPEST_CALLS => {
+            return shell::fail(call, path, "calls are nested too deeply");
+        }
+        Ok(file) => file,
+        Err(error) => return shell::fail(call, path, error),
+    };
+    // Today's editors may put a byte order mark first, and their UTF-16 has a zero in each ASCII character.
+    let file = [&b"\xEF\xBB\xBF"[..], b"\xFF\xFE", b"\xFE\xFF"]
+        .iter()
+        .find_map(|mark| file.strip_prefix(*mark))
+        .unwrap_or(&file);
+    let parameters =
+        [path].into_iter().chain(tail.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()));
+    let (batch, batches) = (
+        Batch::new(&call::text(file).replace('\0', ""), parameters.map(String::from).collect()),
+        &mut current(call).batches,
+    );
+    batches.pop_if(|_| !returns);
+    batches.push(batch);
+}
+
+/// With its parameters and variables filled in.
+pub fn next_line(call: &mut Call) -> Option<String> {
+    let shell = current(call);
+    while shell.batches.pop_if(|batch| !batch.has_lines()).is_some() {}
+    let batch = shell.batches.last_mut()?;
+    batch.next += 1;
+    let (mut line, mut rest) = (String::new(), &batch.lines[batch.next - 1][..]);
+    while let Some((before, after)) = rest.split_once('%') {
+        let (value, length) = match (after.as_bytes().first(), after.split_once('%')) {
+            (Some(digit @ b'0'..=b'9'), _) => {
+                (batch.parameters.get(usize::from(digit - b'0')).map(String::as_str), 1)
+            }
+            (_, Some(("", _))) => (Some("%"), 1),
+            (_, Some((name, _))) => {
+                (shell.variables.get(&name.to_ascii_uppercase()).map(String::as_str), name.len() + 1)
+            }
+            (_, None) => (None, 0),
+        };
+        line.extend([before, value.unwrap_or("")]);
+        rest = &after[length..];
+    }
+    Some(line.chars().chain(rest.chars()).take(LONGEST_LINE).collect::<String>().trim_start().into())
+}
+
+fn say(call: &mut Call, text: &str) {
+    console::echo(call, &call::bytes(&format!("{text}\r\n")));
+}
+
+/// Runs a batch file's line. Gives the call of DOS that it comes to, if any.
+pub fn run(call: &mut Call, line: &str) -> Option<Regs> {
+    if !current(call).is_quiet && !line.starts_with(['@', ':']) {
+        let prompt = format!("\r\nC:\\{}>{line}", call.dos.folders.current.trim_end_matches('\\'));
+        say(call, &prompt);
+    }
+    let mut line = line.trim_start_matches(['@', ' ']);
+    while let (word, condition) = first_word(line)
+        && word.eq_ignore_ascii_case("if")
+    {
+        line = command_if(call, condition)?;
+    }
+    if line.starts_with(':') || first_word(line).0.eq_ignore_ascii_case("rem") {
+        return None;
+    }
+    if line.contains(['<', '|']) {
+        shell::fail(call, line, "this DOS has no pipes, and redirects only output");
+        return None;
+    }
+    let (command, target) = line.split_once('>').unwrap_or((line, ""));
+    if !target.is_empty()
+        && let Err(error) =
+            shell::redirect_output(call, target.trim_start_matches('>'), target.starts_with('>'))
+    {
+        shell::fail(call, line, error);
+        return None;
+    }
+    run_as_written(call, command)
+}
+
+/// What follows an IF's condition, if that holds.
+fn command_if<'a>(call: &mut Call, text: &'a str) -> Option<&'a str> {
+    let (word, rest) = first_word(text);
+    let is_negated = word.eq_ignore_ascii_case("not");
+    let (word, rest) = if is_negated { first_word(rest) } else { (word, rest) };
+    let (operand, command) = first_word(rest.trim_start_matches([' ', '\t', '=']));
+    let holds = match word.to_ascii_lowercase().as_str() {
+        "errorlevel" => operand.parse().is_ok_and(|least: u8| current(call).status >= least),
+        "exist" => files(call, operand).is_ok(),
+        _ => word == operand,
+    };
+    (holds != is_negated).then_some(command.trim_start())
+}
+
+/// The paths of the files that a name with wildcards stands for. There is at least one.
+fn files(call: &mut Call, name: &str) -> Answer<Vec<String>> {
+    let named = names::resolve(&call.dos.folders.current, name)?;
+    let found = folders::matching(call, &named)?.into_iter().filter(|(name, _)| !is_folder(name));
+    let paths: Vec<String> = found.map(|(name, _)| format!("{}{name}", named.0)).collect();
+    if paths.is_empty() { Err(DosError::FileNotFound) } else { Ok(paths) }
+}
+
+fn copy(call: &mut Call, operands: &str) -> Answer {
+    let mut words = operands.split_whitespace().filter(|word| !word.starts_with('/'));
+    let (sources, target) = (files(call, words.next().unwrap_or(""))?, words.next().unwrap_or("."));
+    let (folder, name) = names::resolve(&call.dos.folders.current, target)?;
+    for source in sources {
+        let own_name = split(&source).1.to_string();
+        let named = match format!("{folder}{name}\\") {
+            _ if name.is_empty() => (folder.clone(), own_name),
+            inner if folders::exists(call, &inner)? => (inner, own_name),
+            _ => (folder.clone(), name.clone()),
+        };
+        let (path, contents) = (names::file(call, named)?, call.files.read(call.bios.bus, &source)?);
+        handles::save(call, &path, Some(&contents))?;
+    }
+    Ok(())
+}
+
+fn go_to(call: &mut Call, label: &str) {
+    let key = |label: &str| first_word(label.trim_start_matches([':', ' '])).0.to_ascii_uppercase();
+    let Some(batch) = current(call).batches.last_mut() else { return };
+    let place =
+        batch.lines.iter().position(|line| line.trim_start().starts_with(':') && key(line) == key(label));
+    batch.next = place.unwrap_or(batch.lines.len());
+    if place.is_none() {
+        shell::fail(call, &format!("GOTO {label}"), "the batch file has no such label");
+    }
+}
+
+fn set(call: &mut Call, name: &str, value: &str) {
+    let (name, variables) = (name.trim().to_ascii_uppercase(), &mut current(call).variables);
+    variables.remove(&name);
+    if !value.is_empty() && variables.len() < MOST_VARIABLES {
+        variables.insert(name, value.into());
+    }
+}
+
+pub fn run_as_written(call: &mut Call, command: &str) -> Option<Regs> {
+    let (mut word, mut tail) = first_word(command);
+    let starts_with =
+        |name: &str| word.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
+    if let Some(name) = ["cd.", "cd\\", "echo."].into_iter().find(|name| starts_with(name)) {
+        (word, tail) = command.trim_start().split_at(name.len() - 1);
+    }
+    let operand = tail.trim_start_matches([' ', '\t', '=']).trim_end();
+    let named = names::resolve(&call.dos.folders.current, operand);
+    let answer = match word.to_ascii_lowercase().as_str() {
+        "" | "c:" | "break" | "prompt" | "verify" => Ok(()),
+        "call" | "lh" | "loadhigh" | "loadfix" => {
+            let (name, tail) = first_word(tail);
+            return shell::start(call, name, tail, true);
+        }
+        "pause" => {
+            say(call, "Press any key to continue . . .");
+            return Some(Regs::function(0x0C, 0x07));
+        }
+        "echo" if operand.eq_ignore_ascii_case("on") => Ok(current(call).is_quiet = false),
+        "echo" if operand.eq_ignore_ascii_case("off") => Ok(current(call).is_quiet = true),
+        "echo" => Ok(say(call, tail.get(1..).unwrap_or(""))),
+        "cls" => Ok(ansi::clear_screen(call)),
+        "exit" => Ok(current(call).batches.clear()),
+        "goto" => Ok(go_to(call, operand)),
+        "shift" => Ok(current(call)
+            .batches
+            .last_mut()
+            .into_iter()
+            .for_each(|batch| _ = batch.parameters.drain(..batch.parameters.len().min(1)))),
+        "set" => Ok(operand.split_once('=').into_iter().for_each(|(name, value)| set(call, name, value))),
+        "path" => Ok(set(call, "PATH", operand)),
+        "cd" | "chdir" => named.and_then(|named| folders::change(call, named)),
+        "md" | "mkdir" => named.and_then(|named| folders::make(call, named)),
+        "copy" => copy(call, operand),
+        "del" | "erase" => files(call, operand)
+            .and_then(|paths| paths.iter().try_for_each(|path| folders::delete(call, path))),
+        "type" => files(call, operand).and_then(|paths| Ok(call.files.read(call.bios.bus, &paths[0])?)).map(
+            |file| console::echo(call, file.split(|&byte| byte == END_OF_FILE as u8).next().unwrap_or(&[])),
+        ),
+        _ => return shell::start(call, word, tail, false),
+    };
+    if let Err(error) = answer {
+        call.notice(format!("{}: {error}", command.trim()));
+    }
+    None
+}

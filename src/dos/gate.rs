@@ -1,0 +1,239 @@
+//! Between the CPU and the services: it fetches the registers, and acts on the reply.
+//!
+//! Whatever a service has still to do is kept on the program's stack, as a real one would keep it. So a
+//! handler that breaks in may call the same service, switch stacks or never return.
+
+use super::call::{Call, DONE, Outcome, regs_of};
+use super::{Dos, console, ems, functions, process, rom, shell, xms};
+use crate::bios::regs::{FarPointer, Regs};
+use crate::bios::rom::{SERVICE_OPCODE, stub, stub_at};
+use crate::bios::{Bios, Callee, Reply, Service, vector};
+use crate::board::{Appetite, Signs};
+use crate::cpu::flags::Flag;
+use crate::cpu::state::State;
+use crate::cpu::{self, Exception, Firmware, Halt};
+use crate::files::Files;
+use crate::hardware::bus::Bus;
+use crate::time::Time;
+
+/// A service that takes longer than this lets interrupts in as often.
+const LONGEST_STRETCH: Time = Time::from_micros(50);
+const RESTART: u8 = 0x19;
+const TERMINATE: u8 = 0x20;
+const KEEP: u8 = 0x27;
+const IDLE: u8 = 0x28;
+const FAST_CONSOLE: u8 = 0x29;
+
+pub struct Gate<'a> {
+    pub(super) dos: &'a mut Dos,
+    pub files: &'a mut Files,
+    pub signs: &'a mut Signs,
+}
+
+impl Gate<'_> {
+    pub fn call<'a>(&'a mut self, cpu: &'a mut State, bus: &'a mut Bus) -> Call<'a> {
+        Call {
+            bios: Bios::new(bus),
+            regs: regs_of(cpu),
+            cpu,
+            dos: self.dos,
+            files: self.files,
+            signs: self.signs,
+        }
+    }
+}
+
+impl Firmware for Gate<'_> {
+    fn serve(&mut self, state: &mut State, bus: &mut Bus) -> Option<Result<Time, Halt>> {
+        let (here, call) = (state.code(), &mut self.call(state, bus));
+        let is = |routine: FarPointer| here.linear() == routine.linear();
+        let door: fn(&mut Call, FarPointer) -> Result<(), Halt> = match stub_at(here) {
+            Some(_) => |call, here| drive(call, Service::Entry(stub_at(here).unwrap_or(0))),
+            None if is(rom::WOKEN) => |call, _| {
+                let service = pop_service(call);
+                drive(call, service)
+            },
+            None if is(rom::RETURNED) => |call, _| go_on_after_call(call),
+            None if is(rom::LINGER) => |call, here| Ok(linger(call, here)),
+            None if is(rom::XMS_SERVICE) => |call, _| Ok(xms::serve(call)),
+            None if is(rom::SHELL) => |call, _| Ok(shell::serve(call)),
+            None if is(rom::RESET) => |_, _| Err(Halt::Restart),
+            None => return None,
+        };
+        call.cpu.ip = here.plus(SERVICE_OPCODE.len() as u16).offset;
+        Some(door(call, here).map(|()| call.bios.cost))
+    }
+}
+
+fn push_service(call: &mut Call, service: Service) {
+    let place = Service::CONTINUATIONS.iter().position(|&other| other == service).unwrap_or(0);
+    call.push(if let Service::Entry(vector) = service { vector.into() } else { 0x100 + place as u16 });
+}
+
+fn pop_service(call: &mut Call) -> Service {
+    match call.pop().to_be_bytes() {
+        [0, vector] => Service::Entry(vector),
+        [_, place] => Service::CONTINUATIONS.get(usize::from(place)).copied().unwrap_or(Service::Return),
+    }
+}
+
+/// The flags that the call gave back are the next service's input.
+fn go_on_after_call(call: &mut Call) -> Result<(), Halt> {
+    let service = pop_service(call);
+    store_flags(call);
+    drive(call, service)
+}
+
+/// A service's carry and zero flags are those that its IRET will pop.
+fn store_flags(call: &mut Call) {
+    let (address, Regs { carry, zero, .. }) = (call.stacked(2), call.regs);
+    let others = call.bios.read::<u16>(address) & !((Flag::Carry.bit() | Flag::Zero.bit()) as u16);
+    call.bios.write(
+        address,
+        others | u16::from(carry) << Flag::Carry as u16 | u16::from(zero) << Flag::Zero as u16,
+    );
+}
+
+/// Runs a service whose caller's IRET frame is on top of the stack, and whose IRET is next.
+fn drive(call: &mut Call, service: Service) -> Result<(), Halt> {
+    let flags = u32::from(call.bios.read::<u16>(call.stacked(2)));
+    (call.regs.carry, call.regs.zero) = (flags & Flag::Carry.bit() != 0, flags & Flag::Zero.bit() != 0);
+    if call.signs.appetite == Appetite::Waiting || service == Service::Entry(vector::KEYBOARD) {
+        call.signs.appetite = Appetite::None;
+    }
+    let Outcome::Reply(reply) = run(call, service)? else { return Ok(()) };
+    let reply = follow_own_calls(call, reply);
+    store_flags(call);
+    call.load_registers(call.regs);
+    match reply {
+        Reply::WaitForKey(retry) => {
+            call.signs.appetite = Appetite::Waiting;
+            push_service(call, retry);
+            call.cpu.jump(rom::SLEEP);
+        }
+        Reply::Call { callee, with, then } => call_program(call, callee, with, then),
+        Reply::Done | Reply::NoKey | Reply::Patient => {
+            if reply == Reply::NoKey {
+                call.signs.appetite = Appetite::Polling;
+            }
+            if service.enables_interrupts()
+                || service == Service::Entry(vector::DOS)
+                || reply == Reply::Patient
+            {
+                let_interrupts_in(call);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A vector that nobody has hooked is called with no trip through the CPU, so the BIOS's tick takes no more
+/// of the program's stack than IBM's did.
+fn follow_own_calls(call: &mut Call, mut reply: Reply) -> Reply {
+    while let Reply::Call { callee: Callee::Vector(vector), mut with, then } = reply
+        && call.bios.vector(vector) == stub(vector)
+    {
+        call.bios.cost += call.bios.bus.costs.interrupt + call.bios.bus.costs.interrupt_return;
+        call.bios.serve(Service::Entry(vector), &mut with);
+        reply = call.bios.serve(then, &mut with);
+    }
+    reply
+}
+
+fn call_program(call: &mut Call, callee: Callee, with: Regs, then: Service) {
+    call.signs.last_handler = Some(call.bios.bus.now());
+    call.push_registers();
+    call.push_frame(rom::RESTORE);
+    push_service(call, then);
+    call.load_registers(with);
+    let target = match callee {
+        Callee::Vector(vector) => {
+            call.push_frame(rom::RETURNED);
+            call.bios.vector(vector)
+        }
+        Callee::Far(target) => {
+            call.push_far(rom::RETURNED);
+            target
+        }
+    };
+    call.bios.cost += call.bios.bus.costs.interrupt;
+    call.cpu.jump(target);
+}
+
+fn let_interrupts_in(call: &mut Call) {
+    call.cpu.flags.set(Flag::Interrupt, true);
+    if call.bios.cost > LONGEST_STRETCH {
+        let owed = std::mem::take(&mut call.bios.cost);
+        push_time(call, owed);
+        call.cpu.jump(rom::LINGER);
+    }
+}
+
+fn push_time(call: &mut Call, time: Time) {
+    (0..4).rev().for_each(|place| call.push((time.as_picos() >> (16 * place)) as u16));
+}
+
+fn linger(call: &mut Call, here: FarPointer) {
+    let owed = Time::from_picos((0..4).map(|place| u64::from(call.pop()) << (16 * place)).sum());
+    if owed > LONGEST_STRETCH {
+        push_time(call, owed - LONGEST_STRETCH);
+        call.cpu.jump(here);
+    }
+    call.bios.cost = owed.min(LONGEST_STRETCH);
+}
+
+fn run(call: &mut Call, service: Service) -> Result<Outcome, Halt> {
+    let Service::Entry(vector) = service else {
+        return Ok(Outcome::Reply(call.bios.serve(service, &mut call.regs)));
+    };
+    if call.cpu.exception == Some((vector, call.cpu.stack())) {
+        call.cpu.exception = None;
+        return unhandled(call, vector);
+    }
+    match vector {
+        vector::DOS => return functions::serve(call),
+        TERMINATE => return process::terminate(call, 0, process::How::Normally),
+        process::CONTROL_C => return process::terminate(call, 0, process::How::ByControlC),
+        KEEP => return process::stay_resident(call, 0, call.regs.dx.div_ceil(16)),
+        RESTART => return Err(Halt::Restart),
+        IDLE => {}
+        FAST_CONSOLE => console::print(call, &[call.regs.al()]),
+        vector::MULTIPLEX => multiplex(call),
+        ems::VECTOR => ems::serve(call),
+        // The XMS driver has all the extended memory.
+        vector::SYSTEM if call.regs.ah() == 0x88 => (call.regs.ax, call.regs.carry) = (0, false),
+        _ => return Ok(Outcome::Reply(call.bios.serve(service, &mut call.regs))),
+    }
+    Ok(DONE)
+}
+
+/// Whoever is not there leaves the registers alone, which is the answer to asking for them.
+fn multiplex(call: &mut Call) {
+    match call.regs.ax {
+        0x4300 => call.regs.set_al(0x80),
+        0x4310 => (call.regs.es, call.regs.bx) = (rom::XMS.segment, rom::XMS.offset),
+        // Any resident program, Windows, a multitasker to yield to, and DPMI.
+        _ if call.regs.al() == 0 => {}
+        0x160A | 0x1680 | 0x1686 | 0x1687 => {}
+        _ => call.bios.unsupported(vector::MULTIPLEX, &call.regs),
+    }
+}
+
+/// An exception that the program has no handler for.
+fn unhandled(call: &mut Call, vector: u8) -> Result<Outcome, Halt> {
+    let address =
+        FarPointer { offset: call.bios.read(call.stacked(0)), segment: call.bios.read(call.stacked(1)) };
+    let is_limit = vector == Exception::Stack as u8 || vector == Exception::Protection as u8;
+    if vector == Exception::Divide as u8 {
+        call.notice(format!("DOS has ended the program for a divide overflow at {address}"));
+        console::print(call, b"\r\nDivide overflow\r\n");
+        process::terminate(call, 1, process::How::ByControlC)
+    } else if is_limit && call.cpu.segments[0].limit != u32::MAX {
+        // An access past a segment's end would hang a bare PC. HIMEM.SYS, and the monitors that demos came with,
+        // answer it by raising every limit to 4G and letting the instruction try again.
+        call.cpu.segments.iter_mut().for_each(|descriptor| descriptor.limit = u32::MAX);
+        Ok(DONE)
+    } else {
+        Err(Halt::Instruction { address, text: cpu::disassemble(call.bios.bus, address).0 })
+    }
+}

@@ -1,0 +1,152 @@
+//! Where files are kept, and what they may be called.
+
+use std::collections::BTreeMap;
+use std::io;
+
+/// A tree of files. A path is 8.3 names in capitals with `\` between them, as in `DATA\TITLE.PCX`. A folder's
+/// path ends in `\`, and the top folder's is empty.
+///
+/// A `BTreeMap` is a disk in memory, and an empty one is the default:
+///
+/// ```
+/// use std::collections::BTreeMap;
+/// use mode13::Machine;
+///
+/// let disk = BTreeMap::from([("IN.TXT".to_string(), b"hello".to_vec())]);
+/// let mut machine = Machine::builder()
+///     .disk(disk)
+///     .guest(|pc| {
+///         let text = pc.read_file("in.txt").unwrap();
+///         pc.write_file("out.txt", &text.to_ascii_uppercase()).unwrap();
+///     })
+///     .build();
+/// machine.step_ticks(1)?;
+/// assert_eq!(machine.disk().read("OUT.TXT")?, b"HELLO");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Disk {
+    /// The whole file, or [`io::ErrorKind::NotFound`].
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+    /// Creates or replaces the file, all of it or else nothing, or makes the folder. The folders above it are made too.
+    fn write(&mut self, path: &str, contents: &[u8]) -> io::Result<()>;
+    /// Removes the file or the empty folder, if it is there.
+    fn remove(&mut self, path: &str) -> io::Result<()>;
+    /// The names in a folder, each with its size. A folder that is not there has none.
+    fn list(&self, folder: &str) -> io::Result<Listing>;
+
+    /// The size of a file, or 0 for a folder, if it is there.
+    fn size(&self, path: &str) -> io::Result<Option<u64>> {
+        let (folder, name) = split(path);
+        Ok(if path.is_empty() { Some(0) } else { self.list(folder)?.get(name).copied() })
+    }
+
+    /// Everything in a folder and below it, by path. A folder's contents are empty.
+    fn read_all(&self, folder: &str) -> io::Result<BTreeMap<String, Vec<u8>>> {
+        let mut all = BTreeMap::new();
+        for path in self.list(folder)?.into_keys().map(|name| format!("{folder}{name}")) {
+            if is_folder(&path) && path.len() <= LONGEST_PATH {
+                all.append(&mut self.read_all(&path)?);
+            }
+            let contents = if is_folder(&path) { Vec::new() } else { self.read(&path)? };
+            all.insert(path, contents);
+        }
+        Ok(all)
+    }
+}
+
+/// Names and sizes. A folder's name ends in `\`.
+pub type Listing = BTreeMap<String, u64>;
+
+/// DOS has room for 64 characters of folders, and a name.
+pub(crate) const LONGEST_PATH: usize = 64 + 12;
+
+pub(crate) fn is_folder(path: &str) -> bool {
+    path.is_empty() || path.ends_with('\\')
+}
+
+/// A path's folder, and its last name.
+pub(crate) fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.trim_end_matches('\\').rfind('\\').map_or(0, |place| place + 1))
+}
+
+impl Disk for BTreeMap<String, Vec<u8>> {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn write(&mut self, path: &str, contents: &[u8]) -> io::Result<()> {
+        self.insert(path.into(), contents.into());
+        Ok(())
+    }
+
+    fn remove(&mut self, path: &str) -> io::Result<()> {
+        BTreeMap::remove(self, path);
+        Ok(())
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Listing> {
+        let inside = self
+            .range(folder.to_string()..)
+            .map_while(|(path, contents)| Some((path.strip_prefix(folder)?, contents)));
+        let entry = |(rest, contents): (&str, &Vec<u8>)| {
+            let name = rest.split_inclusive('\\').next()?;
+            Some((name.to_string(), if is_folder(name) { 0 } else { contents.len() as u64 }))
+        };
+        Ok(inside.filter_map(entry).collect())
+    }
+}
+
+pub(crate) fn is_legal(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "!#$%&'()-@^_`{}~".contains(character)
+}
+
+pub(crate) fn is_device(stem: &str) -> bool {
+    matches!(
+        stem.as_bytes(),
+        b"CON" | b"NUL" | b"AUX" | b"PRN" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
+    )
+}
+
+/// A name as DOS keeps it. Nothing that passes can lead out of a folder or to a device.
+pub(crate) fn dos_name(name: &str) -> io::Result<String> {
+    let upper = name.to_ascii_uppercase();
+    let (stem, extension) = upper.split_once('.').unwrap_or((&upper, ""));
+    if is_device(stem)
+        || !(1..=8).contains(&stem.len())
+        || extension.len() > 3
+        || !stem.chars().chain(extension.chars()).all(is_legal)
+    {
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidFilename,
+            format!("{name:?} is not a DOS file name"),
+        ));
+    }
+    Ok(upper.trim_end_matches('.').into())
+}
+
+/// A [`Disk`]'s path, from one in any letter case.
+pub(crate) fn dos_path(path: &str) -> io::Result<String> {
+    let names: io::Result<Vec<String>> =
+        path.strip_suffix('\\').unwrap_or(path).split('\\').map(dos_name).collect();
+    Ok(names?.join("\\") + if is_folder(path) { "\\" } else { "" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_plain_8_3_names_pass() {
+        assert_eq!(dos_name("rival.sco").unwrap(), "RIVAL.SCO");
+        assert_eq!(dos_name("readme.").unwrap(), "README");
+        for name in
+            ["", ".", "..", "../x", "a/b", "a\\b", "c:x", "ninechars.x", "a.long", "a.b.c", "nul.txt", "com1"]
+        {
+            assert!(dos_name(name).is_err(), "{name}");
+        }
+        assert_eq!(dos_path("data\\maps\\").unwrap(), "DATA\\MAPS\\");
+        for path in ["", "\\", "\\a", "a\\..\\b", "a\\\\b"] {
+            assert!(dos_path(path).is_err(), "{path}");
+        }
+    }
+}
