@@ -22,7 +22,7 @@ pub mod state;
 mod vectors;
 
 use crate::bios::regs::FarPointer;
-use crate::hardware::bus::Bus;
+use crate::hardware::bus::{Bus, VideoPath};
 use crate::hardware::event::EventKind;
 use crate::hardware::high_memory::HighMemory;
 use crate::hardware::profile::Family;
@@ -218,40 +218,46 @@ impl Cpu {
     fn run_blocks(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<(), Halt> {
         const LONGEST_RUN: Time = Time::from_secs(1);
         let look = if self.breakpoints.is_empty() { self.next_look } else { Time::NEVER };
-        let end = bus.horizon().min(look).min(bus.now() + LONGEST_RUN);
-        let mut time_left = (end - bus.now()).as_picos() as i64;
-        let at = |time_left: i64| Time::from_picos(end.as_picos().wrapping_sub(time_left as u64));
+        let (latest, mut now) = (bus.horizon().min(look).min(bus.now() + LONGEST_RUN), bus.now());
         self.cache.block(bus, self.state.code());
         let Some(mut ops) = self.cache.find(self.state.code()) else { return self.step(bus, firmware) };
         self.state.shadowed = false;
+        let mut video = None;
         loop {
-            let pause = (ops[0].code.quick)(&mut self.state, &mut bus.ram.cells, ops, time_left);
-            time_left = pause.time_left;
-            if pause.undone == 0 {
+            let (path, until) = video.unwrap_or((VideoPath::default(), latest));
+            let (direct, end) = (&mut bus.direct(path), latest.min(until).as_picos());
+            let mut time_left = end.wrapping_sub(now.as_picos()) as i64;
+            let undone = loop {
+                let pause = (ops[0].code.quick)(&mut self.state, direct, ops, time_left);
+                time_left = pause.time_left();
                 match self.cache.find(self.state.code()) {
-                    Some(next) if time_left > 0 => ops = next,
-                    _ => break,
+                    Some(next) if pause.undone() == 0 && time_left > 0 => ops = next,
+                    _ => break pause.undone(),
                 }
-                continue;
+            };
+            now = Time::from_picos(end.wrapping_sub(time_left as u64));
+            if undone == 0 {
+                self.busy_until = now;
+                return Ok(());
             }
-            ops = &ops[ops.len() - pause.undone..];
-            bus.advance(at(time_left));
+
+            ops = &ops[ops.len() - undone..];
+            bus.advance(now);
             if !self.breakpoints.is_empty() {
                 let op = ops[0];
                 return self.run_in_full(bus, firmware, &op);
             }
             let mut socket = Socket::new(bus, &[]);
             let (then, cost) = execute(&mut self.state, &mut socket, &ops[0]);
-            let cost = cost.max(socket.bus_time.as_picos());
-            time_left -= cost as i64;
-            let is_plain = then == Then::Next && bus.horizon() >= end && bus.ram.changed_code.is_none();
-            if !(is_plain && time_left > 0 && self.is_free(bus) && !self.state.shadowed) {
-                return self.conclude(bus, firmware, then, Time::from_picos(cost));
+            let (cost, used_video) = (Time::from_picos(cost).max(socket.bus_time), socket.used_video);
+            now += cost;
+            let is_plain = then == Then::Next && bus.horizon() >= latest && bus.ram.changed_code.is_none();
+            if !(is_plain && now < latest && self.is_free(bus) && !self.state.shadowed) {
+                return self.conclude(bus, firmware, then, cost);
             }
+            video = used_video.then(|| bus.video_path()).flatten().filter(|&(_, until)| now < until);
             ops = &ops[1..];
         }
-        self.busy_until = at(time_left);
-        Ok(())
     }
 
     fn run_in_full(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware, op: &Op) -> Result<(), Halt> {

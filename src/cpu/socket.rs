@@ -13,13 +13,14 @@ pub struct Socket<'a> {
     pub bus: &'a mut Bus,
     /// What the present instruction's accesses to video memory and to ports have taken.
     pub bus_time: Time,
+    pub used_video: bool,
     breakpoints: &'a [Breakpoint],
     pub hit: Option<Breakpoint>,
 }
 
 impl<'a> Socket<'a> {
     pub fn new(bus: &'a mut Bus, breakpoints: &'a [Breakpoint]) -> Socket<'a> {
-        Socket { bus, bus_time: Time::ZERO, breakpoints, hit: None }
+        Socket { bus, bus_time: Time::ZERO, used_video: false, breakpoints, hit: None }
     }
 
     #[inline]
@@ -46,6 +47,7 @@ impl<'a> Socket<'a> {
     /// The x87's quadwords take two cycles.
     #[inline]
     fn spend(&mut self, cost: Time, size: Size) {
+        self.used_video |= cost > Time::ZERO;
         self.bus_time += if size == Size::Qword { cost + cost } else { cost };
     }
 }

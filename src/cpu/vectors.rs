@@ -11,8 +11,10 @@ use super::instruction::{Register, Segment, Size};
 use super::interpreter::quick::Op;
 use super::interpreter::{Pins, Run};
 use super::state::State;
+use crate::hardware::bus::Direct;
 use crate::hardware::profile::Profile;
 use crate::hardware::ram::{self, Ram};
+use crate::hardware::vga::Card;
 use crate::time::Time;
 
 const GENERAL: [&str; 8] = ["ax", "cx", "dx", "bx", "sp", "bp", "si", "di"];
@@ -82,13 +84,13 @@ fn differences(test: &Value, rig: &mut Rig, quickly: bool) -> Vec<String> {
     state.flags.set_bits(word("flags").into());
     bytes(&test["initial"]).for_each(|(address, byte)| rig.write(address, Size::Byte, byte.into()));
 
-    let costs = Profile::default().costs();
+    let (costs, card) = (Profile::default().costs(), &mut Card::new());
     for _ in 0..300 {
         let code =
             std::array::from_fn(|place| rig.read(state.code().plus(place as u16).linear(), Size::Byte) as u8);
         let op: Op = decode(&code, state.ip, &costs).op;
-        if !quickly || (op.code.quick)(&mut state, &mut rig.ram.cells, &[op, op.after()], i64::MAX).undone > 0
-        {
+        let direct = &mut Direct { cells: &mut rig.ram.cells, card, video: Default::default() };
+        if !quickly || (op.code.quick)(&mut state, direct, &[op, op.after()], 1 << 40).undone() > 0 {
             execute(&mut state, rig, &op);
         }
         if state.halted {

@@ -31,15 +31,16 @@ fn number(bytes: &[u8]) -> u64 {
 
 /// The number at `address`, if all of it is in RAM.
 #[inline(always)]
-pub fn load(cells: &Cells, address: usize, length: usize) -> Option<u64> {
-    (address <= SIZE - length).then(|| number(&cells[address..][..length]))
+pub fn load(cells: &Cells, address: u64, length: usize) -> Option<u64> {
+    (address <= (SIZE - length) as u64).then(|| number(&cells[address as usize..][..length]))
 }
 
 /// Stores a number, unless any of it is outside RAM or marked.
 #[inline(always)]
-pub fn store_unmarked(cells: &mut Cells, address: usize, length: usize, value: u64) -> Option<()> {
-    let is_plain = address <= SIZE - length && number(&cells[SIZE + address..][..length]) == 0;
-    is_plain.then(|| cells[address..][..length].copy_from_slice(&value.to_le_bytes()[..length]))
+pub fn store_unmarked(cells: &mut Cells, address: u64, length: usize, value: u64) -> Option<()> {
+    let is_plain =
+        address <= (SIZE - length) as u64 && number(&cells[SIZE + address as usize..][..length]) == 0;
+    is_plain.then(|| cells[address as usize..][..length].copy_from_slice(&value.to_le_bytes()[..length]))
 }
 
 #[derive(Clone)]

@@ -7,16 +7,33 @@ use crate::cpu::instruction::Size::{self, Byte, Dword, Qword, Word};
 use crate::cpu::instruction::{Instruction, Operands, Shape};
 use crate::cpu::meaning::Meaning;
 use crate::cpu::state::State;
-use crate::hardware::ram::{self, Cells};
+use crate::hardware::bus::Direct;
+use crate::hardware::ram;
 
 /// Runs from the first of some instructions while any of so many picoseconds are left.
-type Thread = fn(&mut State, &mut Cells, &[Op], i64) -> Pause;
+type Thread = fn(&mut State, &mut Direct, &[Op], i64) -> Pause;
 
-pub struct Pause {
+/// Where a run stopped. It is one number so that the compiler can turn each call of the next instruction
+/// into a jump.
+#[derive(Clone, Copy)]
+pub struct Pause(i64);
+
+impl Pause {
+    #[inline(always)]
+    fn new(time_left: i64, undone: usize) -> Pause {
+        Pause(time_left << 8 | undone as i64)
+    }
+
     /// Below zero if the last instruction ran over.
-    pub time_left: i64,
-    /// If an instruction needs the full interpreter: how many there are from it to the end. Otherwise 0, and IP is set.
-    pub undone: usize,
+    pub fn time_left(self) -> i64 {
+        self.0 >> 8
+    }
+
+    /// If an instruction needs the full interpreter: how many there are from it to the end. Otherwise 0, and
+    /// IP is set.
+    pub fn undone(self) -> usize {
+        (self.0 as u8).into()
+    }
 }
 
 /// An instruction's meaning, for both interpreters.
@@ -46,27 +63,44 @@ impl Op {
     }
 }
 
-impl Memory for &mut Cells {
+struct Near<'a, 'b> {
+    direct: &'a mut Direct<'b>,
+    /// The picoseconds that this instruction's accesses to video memory have taken.
+    bus_time: u32,
+}
+
+impl Memory for Near<'_, '_> {
     #[inline(always)]
     fn load(&mut self, address: u64, size: Size) -> Step<u64> {
-        ram::load(self, address.try_into().or(Err(Exit::GiveUp))?, size.bytes() as usize).ok_or(Exit::GiveUp)
+        let Direct { cells, card, video } = self.direct;
+        if let Some(value) = ram::load(cells, address, size.bytes() as usize) {
+            return Ok(value);
+        }
+        std::hint::cold_path();
+        self.bus_time += video.read_costs[size as usize];
+        video.aperture.load(card, address, size.bytes()).ok_or(Exit::GiveUp)
     }
 
     #[inline(always)]
     fn store(&mut self, address: u64, size: Size, value: u64) -> Step {
-        let address = address.try_into().or(Err(Exit::GiveUp))?;
-        ram::store_unmarked(self, address, size.bytes() as usize, value).ok_or(Exit::GiveUp)
+        let Direct { cells, card, video } = self.direct;
+        if ram::store_unmarked(cells, address, size.bytes() as usize, value).is_some() {
+            return Ok(());
+        }
+        std::hint::cold_path();
+        self.bus_time += video.write_costs[size as usize];
+        video.aperture.store(card, address, size.bytes(), value).ok_or(Exit::GiveUp)
     }
 }
 
 #[inline(always)]
 fn pause_at(state: &mut State, ip: u16, time_left: i64) -> Pause {
     state.ip = ip;
-    Pause { time_left, undone: 0 }
+    Pause::new(time_left, 0)
 }
 
-fn give_up(_: &mut State, _: &mut Cells, ops: &[Op], time_left: i64) -> Pause {
-    Pause { time_left, undone: ops.len() }
+fn give_up(_: &mut State, _: &mut Direct, ops: &[Op], time_left: i64) -> Pause {
+    Pause::new(time_left, ops.len())
 }
 
 /// The shape that stands for whichever the instruction has.
@@ -75,22 +109,22 @@ const ANY: u16 = u16::MAX;
 /// Blocks are short, so a build that does not turn the last call into a jump has room for it too.
 fn thread<M: Meaning, const SHAPE: u16>(
     state: &mut State,
-    cells: &mut Cells,
+    direct: &mut Direct,
     ops: &[Op],
     time: i64,
 ) -> Pause {
-    let [op, next, ..] = ops else { return give_up(state, cells, ops, time) };
+    let [op, next, ..] = ops else { return give_up(state, direct, ops, time) };
     let shape = if SHAPE == ANY { op.shape } else { const { Shape::unpack(SHAPE) } };
-    match M::act(
-        &mut Interpreter { state, memory: &mut *cells },
-        Instruction { shape, operands: &op.operands },
-    ) {
-        Ok(()) | Err(Exit::Finished) => match time - i64::from(op.cost) {
-            time @ 1.. => (next.code.quick)(state, cells, &ops[1..], time),
+    let mut cpu = Interpreter { state, memory: Near { direct, bus_time: 0 } };
+    let outcome = M::act(&mut cpu, Instruction { shape, operands: &op.operands });
+    let bus_time = cpu.memory.bus_time;
+    match outcome {
+        Ok(()) | Err(Exit::Finished) => match time - i64::from(op.cost.max(bus_time)) {
+            time @ 1.. => (next.code.quick)(state, direct, &ops[1..], time),
             time => pause_at(state, next.ip, time),
         },
-        Err(Exit::Jump(ip)) => pause_at(state, ip, time - i64::from(op.other_cost)),
-        Err(_) => give_up(state, cells, ops, time),
+        Err(Exit::Jump(ip)) => pause_at(state, ip, time - i64::from(op.other_cost.max(bus_time))),
+        Err(_) => give_up(state, direct, ops, time),
     }
 }
 

@@ -28,7 +28,12 @@ pub trait Access: Core {
                 self.get(address.base, size) + (self.get(address.index, size) << u64::from(scale));
             (registers + u64::from(address.displacement) + beyond) & size.mask()
         };
-        if address.wide { sum(Size::Dword, address.scale) } else { sum(Size::Word, 0) }
+        if address.wide {
+            std::hint::cold_path();
+            sum(Size::Dword, address.scale)
+        } else {
+            sum(Size::Word, 0)
+        }
     }
 
     #[inline(always)]

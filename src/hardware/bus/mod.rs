@@ -3,6 +3,7 @@
 //! An access here takes effect at the present instant and costs nothing. Whoever plays the CPU asks
 //! what it costs and moves the clock.
 
+mod direct;
 mod memory;
 mod polls;
 mod ports;
@@ -31,6 +32,7 @@ use super::signal::Signals;
 use super::sound_blaster::{SoundBlaster, SoundCard};
 use super::vga::{Frame, Raster, Vga};
 use crate::time::{Goal, Time};
+pub use direct::{Direct, VideoPath};
 pub use memory::{Value, linear};
 use schedule::Schedule;
 

@@ -67,7 +67,7 @@ impl Card {
 
     /// Where a linear address falls in the card's window, if it does.
     #[inline]
-    fn decode(&self, address: u32) -> Option<u16> {
+    pub fn decode(&self, address: u32) -> Option<u16> {
         let window = self.graphics.window();
         (bit(self.misc, 1) && window.contains(&address)).then(|| (address - window.start) as u16)
     }

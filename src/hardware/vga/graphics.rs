@@ -85,9 +85,14 @@ impl Graphics {
         (self.registers[READ_MAP_SELECT] & 3).into()
     }
 
+    /// Read mode 1.
+    pub fn compares_colors(&self) -> bool {
+        bit(self.registers[MODE], 3)
+    }
+
     /// What the CPU reads of four planes' bytes.
     pub fn select(&self, planes: u32, plane: u32) -> u8 {
-        if !bit(self.registers[MODE], 3) {
+        if !self.compares_colors() {
             return (planes >> (8 * plane)) as u8;
         }
         let differing =

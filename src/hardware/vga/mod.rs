@@ -4,6 +4,7 @@
 //! and raster bars follow from that. Not modelled: the border outside the picture, horizontal blanking
 //! inside it, skews other than the cursor's, sequencer reset, and the second odd/even page.
 
+mod aperture;
 pub mod attributes;
 mod card;
 pub mod crtc;
@@ -19,7 +20,8 @@ use std::ops::Range;
 
 use super::port;
 use crate::time::{Goal, Time};
-use card::Card;
+pub use aperture::Aperture;
+pub use card::Card;
 pub use dac::Levels;
 use frame::PaletteChange;
 pub use frame::{Frame, Rgb};
@@ -134,6 +136,21 @@ impl Vga {
         }
         self.writes += 1;
         self.card.write(address, bytes);
+    }
+
+    /// For use with an [`Aperture`].
+    #[inline]
+    pub fn card(&mut self) -> &mut Card {
+        &mut self.card
+    }
+
+    /// An aperture, and until when it holds.
+    #[inline]
+    pub fn aperture(&mut self, now: Time) -> Option<(Aperture, Time)> {
+        let (until, fetched) =
+            if now < self.unseen_before { (self.unseen_before, 0..0) } else { self.harmless.clone() };
+        self.writes += 1;
+        Some((Aperture::open(&self.card, fetched).filter(|_| now < until)?, until))
     }
 
     /// The beam cannot tell when a write was made unless it is fetching that address.

@@ -1,0 +1,64 @@
+//! A short way into video memory, for as long as the graphics controller would pass bytes through as they
+//! are and the beam could not tell when they came.
+
+use std::ops::Range;
+
+use super::card::Card;
+use super::graphics::spread;
+
+const START: u64 = 0xA_0000;
+const BYTES: u64 = 0x1_0000;
+
+/// The default one is shut.
+#[derive(Clone, Debug, Default)]
+pub struct Aperture {
+    /// How many bytes can be written, and how many read.
+    writable: u64,
+    readable: u64,
+    /// The addresses that the beam is fetching.
+    fetched: Range<u32>,
+    /// The address bits that choose a plane, and the planes that each value of them reaches.
+    chooses: u16,
+    reached: [u32; 4],
+}
+
+impl Aperture {
+    pub(super) fn open(card: &Card, fetched: Range<u32>) -> Option<Aperture> {
+        let is_chained = card.sequencer.chain_4();
+        let is_plain = card.graphics.is_transparent() && (is_chained || !card.sequencer.odd_even());
+        (is_plain && card.decode(START as u32).is_some()).then(|| Aperture {
+            writable: BYTES,
+            readable: if is_chained && !card.graphics.compares_colors() { BYTES } else { 0 },
+            fetched,
+            chooses: if is_chained { 3 } else { 0 },
+            reached: [1, 2, 4, 8]
+                .map(|plane| spread(card.sequencer.map_mask() & if is_chained { plane } else { 15 })),
+        })
+    }
+
+    #[inline(always)]
+    pub fn load(&self, card: &mut Card, address: u64, length: u64) -> Option<u64> {
+        let first = address.checked_sub(START).filter(|first| first + length <= self.readable)?;
+        let byte = |place: u64| {
+            let offset = (first + place) as u16;
+            card.graphics.latches = card.planes[usize::from(offset & !3)];
+            u64::from((card.graphics.latches >> (8 * (offset & 3))) as u8) << (8 * place)
+        };
+        Some((0..length).map(byte).sum())
+    }
+
+    #[inline(always)]
+    pub fn store(&self, card: &mut Card, address: u64, length: u64, value: u64) -> Option<()> {
+        let first = address.checked_sub(START).filter(|first| first + length <= self.writable)?;
+        (address >= self.fetched.end.into() || address + length <= self.fetched.start.into()).then(|| {
+            for place in 0..length {
+                let (offset, byte) = ((first + place) as u16, (value >> (8 * place)) as u8);
+                let (cell, reached) = (
+                    &mut card.planes[usize::from(offset & !self.chooses)],
+                    self.reached[usize::from(offset & 3)],
+                );
+                *cell = *cell & !reached | u32::from_le_bytes([byte; 4]) & reached;
+            }
+        })
+    }
+}
