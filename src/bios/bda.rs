@@ -50,8 +50,16 @@ pub const LAST_ROW: u32 = 0x484;
 pub const CHARACTER_HEIGHT: u32 = 0x485;
 /// Byte: bit 7 says that the last mode set kept video memory; bits 6-5 give its size.
 pub const VIDEO_CONTROL: u32 = 0x487;
+/// Byte: bit 4 asks for 400 lines in the next text mode and bit 7 for 200; with neither it has 350.
+pub const MODE_OPTIONS: u32 = 0x489;
 /// Byte: from bit 0, E1h seen, E0h seen, right Ctrl, right Alt, 101-key keyboard.
 pub const KEYBOARD_MODE: u32 = 0x496;
+/// Far pointer: the byte whose top bit INT 15h is to set when its wait is over.
+pub const WAIT_FLAG: u32 = 0x498;
+/// Doubleword: the microseconds that are left of that wait.
+pub const WAIT_TIME: u32 = 0x49C;
+/// Byte: 1 while it goes on.
+pub const WAITING: u32 = 0x4A0;
 
 /// The count at which [`TICKS`] starts again from 0.
 pub const TICKS_PER_DAY: u32 = 0x18_00B0;

@@ -2,7 +2,7 @@
 
 use jiff::civil;
 
-use super::regs::{Regs, word};
+use super::regs::{FarPointer, Regs, word};
 use super::{Bios, Reply, Service, bda, vector};
 use crate::hardware::{port, rtc};
 
@@ -24,8 +24,30 @@ pub fn tick(bios: &mut Bios) -> Reply {
     Reply::call(vector::USER_TICK, Service::EndOfInterrupt)
 }
 
-pub fn acknowledge_rtc(bios: &mut Bios) {
+/// IRQ 8, which counts a wait down 1,024 times a second.
+pub fn rtc_interrupt(bios: &mut Bios) {
+    const MICROSECONDS: u32 = 976;
     bios.read_register(port::RTC_INDEX, rtc::STATUS_C.into());
+    if bios.read::<u8>(bda::WAITING) == 0 {
+        return;
+    }
+    let (left, is_over) = bios.read::<u32>(bda::WAIT_TIME).overflowing_sub(MICROSECONDS);
+    bios.write(bda::WAIT_TIME, left);
+    if is_over {
+        let flag = FarPointer::from(bios.read::<u32>(bda::WAIT_FLAG));
+        bios.set_bits(flag.linear(), 0x80, true);
+        set_waiting(bios, false);
+    }
+}
+
+pub fn set_waiting(bios: &mut Bios, waiting: bool) {
+    bios.write(bda::WAITING, u8::from(waiting));
+    let others = bios.read_register(port::RTC_INDEX, rtc::STATUS_B.into()) & !rtc::PERIODIC_ENABLE;
+    bios.write_register(
+        port::RTC_INDEX,
+        rtc::STATUS_B.into(),
+        others | if waiting { rtc::PERIODIC_ENABLE } else { 0 },
+    );
 }
 
 pub fn serve(bios: &mut Bios, regs: &mut Regs) {

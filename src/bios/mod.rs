@@ -123,7 +123,7 @@ fn enter(bios: &mut Bios, vector: u8, regs: &mut Regs) -> Reply {
         vector::MOUSE_IRQ => return mouse::interrupt(bios),
         vector::RTC..=0x77 => {
             if vector == vector::RTC {
-                clock::acknowledge_rtc(bios);
+                clock::rtc_interrupt(bios);
             }
             bios.write_port(port::PIC2_COMMAND, port::END_OF_INTERRUPT);
             return match vector {

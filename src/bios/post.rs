@@ -36,6 +36,7 @@ pub fn power_on(profile: Profile, card: SoundCard, date: DateTime) -> Bus {
     key_ring::start(bios);
     keyboard::start(bios);
     mouse::reset(bios);
+    video::serve(bios, &mut Regs { bx: 0x30, ..Regs::function(0x12, 2) });
     video::serve(bios, &mut Regs::function(0x00, 3));
     bus.switch_on_monitor();
     bus.drain_events().for_each(drop);

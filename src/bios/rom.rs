@@ -62,7 +62,7 @@ pub fn burn(bus: &mut Bus) {
         bus.burn(stub(vector).linear(), &[SERVICE_OPCODE[0], SERVICE_OPCODE[1], IRET]);
     }
     bus.burn(CONFIGURATION.linear(), &[8, 0, MODEL_AT, 1, 0, 0x70, 0, 0, 0, 0]);
-    bus.burn(VIDEO_ABILITIES.linear(), &[0x7F, 0x60, 0x0F, 0, 0, 0, 0, 0x04, 8, 2, 0xF7, 0x0C]);
+    bus.burn(VIDEO_ABILITIES.linear(), &[0x7F, 0x60, 0x0F, 0, 0, 0, 0, 0x07, 8, 2, 0xF7, 0x0C]);
     // An adapter's ROM begins with this signature and its length in half-kilobytes.
     bus.burn(linear(VIDEO_SEGMENT, 0), &[0x55, 0xAA, 0x40]);
     bus.burn(DATE, b"01/01/95");

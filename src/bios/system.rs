@@ -1,7 +1,7 @@
 //! INT 15h: the AT's system services.
 
 use super::regs::Regs;
-use super::{Bios, KEYBOARD_INTERCEPT, Reply, rom, vector};
+use super::{Bios, KEYBOARD_INTERCEPT, Reply, bda, clock, rom, vector};
 use crate::hardware::bus::linear;
 use crate::hardware::{high_memory, port};
 use crate::time::Time;
@@ -15,12 +15,20 @@ pub fn serve(bios: &mut Bios, regs: &mut Regs) -> Reply {
         return Reply::Done;
     }
     regs.carry = false;
+    let microseconds = u32::from(regs.cx) << 16 | u32::from(regs.dx);
     match (regs.ah(), regs.al()) {
         (0x24, open @ (0 | 1)) => {
             bios.bus.set_a20(open == 1);
             regs.set_ah(0);
         }
         (0x24, 2) => regs.ax = bios.bus.is_a20_open().into(),
+        (0x83, 0) if bios.read::<u8>(bda::WAITING) != 0 => regs.carry = true,
+        (0x83, 0) => {
+            bios.write(bda::WAIT_FLAG, u32::from(regs.es) << 16 | u32::from(regs.bx));
+            bios.write(bda::WAIT_TIME, microseconds);
+            clock::set_waiting(bios, true);
+        }
+        (0x83, _) => clock::set_waiting(bios, false),
         (0x84, _) if regs.dx == 0 => regs.set_al(bios.read_port(port::GAME_PORT) & 0xF0),
         (0x84, _) => {
             let pulses = bios.bus.game_port.pulses().unwrap_or_default();
@@ -29,7 +37,7 @@ pub fn serve(bios: &mut Bios, regs: &mut Regs) -> Reply {
             (regs.cx, regs.dx) = (0, 0);
         }
         (0x86, _) => {
-            bios.cost += Time::from_micros(u64::from(regs.cx) << 16 | u64::from(regs.dx));
+            bios.cost += Time::from_micros(microseconds.into());
             return Reply::Patient;
         }
         // A block move, between the bases of the third and fourth descriptors of a table.

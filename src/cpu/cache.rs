@@ -1,41 +1,28 @@
-//! Decoded instructions, in blocks that run straight on from where some jump has landed.
+//! Decoded instructions, each kept once, in runs that go straight on from where some jump has landed.
 //!
-//! RAM notes any change to a byte that was decoded. An instruction that has been patched is decoded again
-//! in its place, so code that modifies itself in a loop stays quick.
+//! RAM notes any change to a byte that was decoded. An instruction that has been patched is mended in its
+//! place, so code that modifies itself in a loop stays quick.
 
 use std::ops::Range;
 
-use super::decode::{Bytes, Decoded, decode};
-use super::interpreter::quick::{Op, rare};
+use super::decode::{Bytes, Decoded, Fields, LONGEST_INSTRUCTION, decode};
+use super::interpreter::quick::{MOST_OPS, Op, rare};
 use crate::bios::regs::FarPointer;
 use crate::hardware::bus::Bus;
 use crate::hardware::high_memory::{EXTENDED, HighMemory};
 use crate::hardware::ram::{self, Mark};
 
-const LONGEST_BLOCK: usize = 48;
-/// When there are more than this, everything is forgotten. They take some 14 MB.
-const MOST_OPS: usize = 200_000;
-const MOST_BLOCKS: usize = 50_000;
-/// Blocks in RAM are listed by the stretches of this many bytes that they touch.
-const STRETCH: u32 = 256;
+const LONGEST_RUN: usize = 64;
 /// A longer change is new code, not a patch.
 const LONGEST_PATCH: usize = 8;
 
-struct Block {
-    start: FarPointer,
-    bytes: Range<u32>,
-    /// With an end mark after them. There are none in a block that has been dropped.
-    ops: Box<[Op]>,
-}
-
 #[derive(Default)]
 pub struct Cache {
-    /// For each address in the first megabyte, the last block that started there. Block 0 is for code
-    /// that is not kept.
-    starts: Vec<u16>,
-    blocks: Vec<Block>,
-    stretches: Vec<Vec<u16>>,
-    op_count: usize,
+    /// For each address in the first megabyte, the place of the instruction that starts there, or 0.
+    places: Vec<u32>,
+    /// Each run has an end mark after it. The first is an instruction that is not kept.
+    ops: Vec<Op>,
+    fields: Vec<Fields>,
     /// Addresses whose instructions are left to the full interpreter.
     breakpoints: Vec<u32>,
 }
@@ -49,23 +36,20 @@ impl Clone for Cache {
 
 /// The bytes at an address, which wrap round its segment.
 pub fn fetch(bus: &Bus, at: FarPointer) -> Bytes {
-    std::array::from_fn(|place| bus.peek_byte(bus.through_a20_gate(at.plus(place as u16).linear())))
+    let plain = bus
+        .ram
+        .bytes()
+        .get(at.linear() as usize..)
+        .and_then(|rest| rest.first_chunk().filter(|_| at.offset < 0xFFF0));
+    let byte = |place| bus.peek_byte(bus.through_a20_gate(at.plus(place as u16).linear()));
+    plain.copied().unwrap_or_else(|| std::array::from_fn(byte))
 }
 
 /// Where an instruction's bytes are, if they are in one piece, and in RAM or ROM.
-fn lasting_bytes(segment: u16, op: &Op) -> Option<Range<u32>> {
-    let [start, end] = [op.ip, op.operands.next].map(|offset| FarPointer { segment, offset }.linear());
+fn lasting_bytes(op: &Op) -> Option<Range<u32>> {
+    let (start, end) = (op.at.linear(), FarPointer { offset: op.operands.next, ..op.at }.linear());
     let lasts = end <= ram::SIZE as u32 || HighMemory::is_rom(start) && HighMemory::is_rom(end);
     (start < end && lasts).then_some(start..end)
-}
-
-fn stretches_of(bytes: &Range<u32>) -> Range<usize> {
-    let end = bytes.end.min(ram::SIZE as u32).div_ceil(STRETCH);
-    (bytes.start / STRETCH).min(end) as usize..end as usize
-}
-
-fn overlap(first: &Range<u32>, second: &Range<u32>) -> bool {
-    first.start < second.end && second.start < first.end
 }
 
 impl Cache {
@@ -76,107 +60,105 @@ impl Cache {
     }
 
     #[inline(always)]
+    fn place(&self, at: FarPointer) -> Option<usize> {
+        let place = *self.places.get(at.linear() as usize)? as usize;
+        if place == 0 || self.ops.get(place)?.at.segment != at.segment {
+            std::hint::cold_path();
+            return None;
+        }
+        Some(place)
+    }
+
+    /// The instructions from an address on, if they are there. No code may have changed since [`Cache::load`].
+    #[inline(always)]
     pub fn find(&self, at: FarPointer) -> Option<&[Op]> {
-        let block = self.blocks.get(usize::from(*self.starts.get(at.linear() as usize)?))?;
-        (block.start.segment == at.segment && !block.bytes.is_empty()).then_some(&block.ops)
+        self.ops.get(self.place(at)?..)
     }
 
     /// The instructions from an address on.
     #[inline]
-    pub fn block(&mut self, bus: &mut Bus, at: FarPointer) -> &[Op] {
+    pub fn load(&mut self, bus: &mut Bus, at: FarPointer) -> &[Op] {
         if let Some(changed) = bus.ram.changed_code.take() {
             self.revise(bus, changed);
         }
-        let number =
-            if self.find(at).is_some() { self.starts[at.linear() as usize] } else { self.add(bus, at) };
-        &self.blocks[usize::from(number)].ops
+        let place = self.place(at).unwrap_or_else(|| self.add(bus, at));
+        &self.ops[place..]
     }
 
     fn decode(&self, bus: &Bus, at: FarPointer) -> Decoded {
-        let mut decoded = decode(&fetch(bus, at), at.offset, &bus.costs);
+        let mut decoded = decode(&fetch(bus, at), at, &bus.costs);
         if self.breakpoints.contains(&at.linear()) {
             decoded.op.code = rare(decoded.op.code.full);
         }
         decoded
     }
 
-    fn clear(&mut self) {
-        (self.starts, self.op_count) = (vec![0; EXTENDED as usize], 0);
-        self.stretches = vec![Vec::new(); ram::SIZE / STRETCH as usize];
-        self.blocks = vec![Block { start: 0.into(), bytes: 0..0, ops: Box::new([]) }];
-    }
-
     #[cold]
-    fn add(&mut self, bus: &mut Bus, start: FarPointer) -> u16 {
-        if self.blocks.is_empty() || self.blocks.len() > MOST_BLOCKS || self.op_count > MOST_OPS {
-            self.clear();
+    fn add(&mut self, bus: &mut Bus, start: FarPointer) -> usize {
+        let mut next = self.decode(bus, start);
+        if self.ops.is_empty() || self.ops.len() + LONGEST_RUN >= MOST_OPS {
+            (self.places, self.ops, self.fields) =
+                (vec![0; EXTENDED as usize], vec![next.op; 2], vec![next.fields; 2]);
         }
-        let (mut ops, mut bytes) = (Vec::<Op>::new(), start.linear()..start.linear());
-        loop {
-            let Decoded { op, ends_block } = self.decode(bus, start.plus(bytes.len() as u16));
-            match lasting_bytes(start.segment, &op) {
-                Some(own) => bytes.end = own.end,
-                None if ops.is_empty() => {
-                    // Code in video, expanded or high memory is decoded each time that it is run.
-                    let op = Op { code: rare(op.code.full), ..op };
-                    self.blocks[0].ops = Box::new([op, op.after()]);
-                    return 0;
-                }
-                None => break,
-            }
-            ops.push(op);
-            if ends_block || ops.len() == LONGEST_BLOCK {
+        let first = self.ops.len();
+        while let Some(bytes) = lasting_bytes(&next.op) {
+            // The same bytes may have been reached through another segment.
+            self.retire(bytes.start);
+            self.places[bytes.start as usize] = self.ops.len() as u32;
+            bus.ram.mark(bytes, Mark::Code, true);
+            self.ops.push(next.op);
+            self.fields.push(next.fields);
+            let following = next.op.after().at;
+            if next.ends_run || self.ops.len() - first == LONGEST_RUN || self.place(following).is_some() {
                 break;
             }
+            next = self.decode(bus, following);
         }
-        ops.push(ops[ops.len() - 1].after());
-        let number = self.blocks.len() as u16;
-        bus.ram.mark(bytes.clone(), Mark::Code, true);
-        self.stretches[stretches_of(&bytes)].iter_mut().for_each(|listed| listed.push(number));
-        self.op_count += ops.len();
-        // The same bytes may have been reached through another segment.
-        let replaced = std::mem::replace(&mut self.starts[start.linear() as usize], number);
-        self.blocks.push(Block { start, bytes, ops: ops.into() });
-        self.drop_block(replaced);
-        number
+        let Some(last) = self.ops[first..].last() else {
+            // Code in video, expanded or high memory is decoded each time that it is run.
+            self.ops[..2]
+                .copy_from_slice(&[Op { code: rare(next.op.code.full), ..next.op }, next.op.after()]);
+            return 0;
+        };
+        self.ops.push(last.after());
+        self.fields.push(Fields::default());
+        first
     }
 
-    fn drop_block(&mut self, number: u16) {
-        let block = &mut self.blocks[usize::from(number)];
-        let bytes = std::mem::take(&mut block.bytes);
-        block.ops = Box::new([]);
-        self.stretches[stretches_of(&bytes)]
-            .iter_mut()
-            .for_each(|listed| listed.retain(|&other| other != number));
+    /// Puts an end mark in the place of the instruction at an address.
+    fn retire(&mut self, address: u32) {
+        if let place @ 1.. = std::mem::take(&mut self.places[address as usize]) as usize {
+            self.ops[place] = self.ops[place].instead();
+        }
     }
 
-    #[cold]
     fn revise(&mut self, bus: &mut Bus, changed: Range<u32>) {
-        let listed = self.stretches.get(stretches_of(&changed)).into_iter().flatten().flatten().copied();
-        let touched: Vec<u16> =
-            listed.filter(|&number| overlap(&self.blocks[usize::from(number)].bytes, &changed)).collect();
-        bus.ram.mark(changed.clone(), Mark::Code, false);
-        for number in touched {
-            if changed.len() <= LONGEST_PATCH && self.patch(bus, number, &changed).is_some() {
-                bus.ram.mark(changed.clone(), Mark::Code, true);
-            } else {
-                self.drop_block(number);
+        let mut is_code = false;
+        for start in changed.start.saturating_sub(LONGEST_INSTRUCTION as u32 - 1)..changed.end {
+            let Some(place @ 1..) = self.places.get(start as usize).map(|&place| place as usize) else {
+                continue;
+            };
+            let op = &mut self.ops[place];
+            let (at, next) = (op.at, op.operands.next);
+            let own = changed.start.saturating_sub(start) as usize
+                ..((changed.end - start) as usize).min((next - at.offset).into());
+            if own.is_empty() {
+                continue;
+            }
+            if changed.len() > LONGEST_PATCH {
+                self.retire(start);
+                continue;
+            }
+            is_code = true;
+            if self.fields[place].patch(&mut op.operands, &bus.ram.bytes()[start as usize..], own).is_none() {
+                match self.decode(bus, at) {
+                    new if new.op.operands.next == next => {
+                        (self.ops[place], self.fields[place]) = (new.op, new.fields)
+                    }
+                    _ => self.retire(start),
+                }
             }
         }
-    }
-
-    /// Decodes the changed instructions of a block again, unless any has changed its length.
-    fn patch(&mut self, bus: &Bus, number: u16, changed: &Range<u32>) -> Option<()> {
-        let number = usize::from(number);
-        let segment = self.blocks[number].start.segment;
-        for place in 0..self.blocks[number].ops.len().checked_sub(1)? {
-            let old = &self.blocks[number].ops[place];
-            if overlap(&lasting_bytes(segment, old)?, changed) {
-                let new = self.decode(bus, FarPointer { segment, offset: old.ip }).op;
-                self.blocks[number].ops[place] =
-                    Some(new).filter(|_| new.operands.next == old.operands.next)?;
-            }
-        }
-        Some(())
+        bus.ram.mark(changed, Mark::Code, is_code);
     }
 }

@@ -11,7 +11,7 @@ const SINGLE_STEP: u8 = 1;
 /// What is to happen after an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Then {
-    /// The next one of its block may follow.
+    /// The next one of its run may follow.
     Next,
     Elsewhere,
     /// It has raised an exception.
@@ -24,7 +24,7 @@ pub enum Then {
 #[inline]
 pub fn execute(state: &mut State, pins: &mut dyn Pins, op: &Op) -> (Then, u64) {
     let (traps, resumes) = (state.flags.get(Flag::Trap), state.repeating);
-    (state.ip, state.shadowed, state.repeating) = (op.ip, false, false);
+    (state.ip, state.shadowed, state.repeating) = (op.at.offset, false, false);
     let cpu = &mut Full { state, memory: pins };
     let (next, cost, other_cost) = (op.operands.next, u64::from(op.cost), u64::from(op.other_cost));
     let (ip, then, cost) = match (op.code.full)(cpu, Instruction { shape: op.shape, operands: &op.operands })
@@ -34,13 +34,13 @@ pub fn execute(state: &mut State, pins: &mut dyn Pins, op: &Op) -> (Then, u64) {
         Err(Exit::Repeated { elements, more }) => {
             cpu.state.repeating = more;
             let cost = if resumes { 0 } else { cost } + other_cost * u64::from(elements);
-            if more { (op.ip, Then::Elsewhere, cost) } else { (next, Then::Next, cost) }
+            if more { (op.at.offset, Then::Elsewhere, cost) } else { (next, Then::Next, cost) }
         }
         Err(Exit::Service) => return (Then::Service, cost),
         Err(Exit::ProtectedMode) => return (Then::ProtectedMode, cost),
         Err(Exit::GiveUp) => unreachable!("only the quick interpreter gives up"),
         Err(Exit::Fault(exception)) => {
-            system::interrupt(cpu, exception as u8, op.ip);
+            system::interrupt(cpu, exception as u8, op.at.offset);
             cpu.state.exception = Some((exception as u8, cpu.state.stack()));
             return (Then::Handler, cost);
         }

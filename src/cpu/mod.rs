@@ -173,7 +173,7 @@ impl Cpu {
             } else if bus.now() >= self.next_look && self.breakpoints.is_empty() {
                 self.look_for_polling(bus, firmware)?;
             } else {
-                self.run_blocks(bus, firmware)?;
+                self.run_quickly(bus, firmware)?;
             }
         }
     }
@@ -210,21 +210,22 @@ impl Cpu {
 
     /// Runs one instruction.
     fn step(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<(), Halt> {
-        let op = self.cache.block(bus, self.state.code())[0];
+        let op = self.cache.load(bus, self.state.code())[0];
         self.run_in_full(bus, firmware, &op)
     }
 
     /// Runs on the quick interpreter until the horizon, or until something needs a closer look.
-    fn run_blocks(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<(), Halt> {
+    fn run_quickly(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<(), Halt> {
         const LONGEST_RUN: Time = Time::from_secs(1);
         let look = if self.breakpoints.is_empty() { self.next_look } else { Time::NEVER };
         let (latest, mut now) = (bus.horizon().min(look).min(bus.now() + LONGEST_RUN), bus.now());
-        self.cache.block(bus, self.state.code());
+        self.cache.load(bus, self.state.code());
         let Some(mut ops) = self.cache.find(self.state.code()) else { return self.step(bus, firmware) };
         self.state.shadowed = false;
         let mut video = None;
         loop {
-            let (path, until) = video.unwrap_or((VideoPath::default(), latest));
+            let (path, until) =
+                video.as_ref().map_or((&VideoPath::SHUT, latest), |(path, until)| (path, *until));
             let (direct, end) = (&mut bus.direct(path), latest.min(until).as_picos());
             let mut time_left = end.wrapping_sub(now.as_picos()) as i64;
             let undone = loop {
@@ -255,13 +256,13 @@ impl Cpu {
             if !(is_plain && now < latest && self.is_free(bus) && !self.state.shadowed) {
                 return self.conclude(bus, firmware, then, cost);
             }
-            video = used_video.then(|| bus.video_path()).flatten().filter(|&(_, until)| now < until);
+            video = if used_video { bus.video_path(now) } else { None };
             ops = &ops[1..];
         }
     }
 
     fn run_in_full(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware, op: &Op) -> Result<(), Halt> {
-        self.state.ip = op.ip;
+        self.state.ip = op.at.offset;
         let here = Breakpoint::Address(self.state.code().linear());
         if !std::mem::take(&mut self.is_leaving) && !self.state.repeating && self.breakpoints.contains(&here)
         {

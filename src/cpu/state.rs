@@ -21,12 +21,21 @@ pub struct Table {
     pub limit: u16,
 }
 
+/// A general register. The host stalls when it reads more at once than it has just written, so each half is
+/// kept where no wider access can reach it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(4))]
+struct Halves {
+    gap: u16,
+    low: u16,
+    other_gap: u16,
+    high: u16,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
-    /// The halves of the general registers are kept apart, so that no write of one width has to be
-    /// merged into a read of another by the host. The arrays are long enough for any four-bit number.
-    low: [u16; 16],
-    high: [u16; 16],
+    /// There are enough for any four-bit number.
+    general: [Halves; 16],
     pub ip: u16,
     pub flags: Flags,
     pub segments: [Descriptor; 6],
@@ -53,8 +62,7 @@ impl State {
         let mut system = [0; 16];
         system[0] = EXTENSION_TYPE;
         State {
-            low: [0; 16],
-            high: [0; 16],
+            general: Default::default(),
             ip: 0,
             flags: Flags::new(is_486),
             segments: [Descriptor { selector: 0, base: 0, limit: 0xFFFF }; 6],
@@ -72,24 +80,21 @@ impl State {
 
     #[inline(always)]
     pub fn get(&self, register: Register, size: Size) -> u32 {
-        let number = usize::from(register.number & 15);
-        let low = u32::from(self.low[number]);
+        let halves = &self.general[usize::from(register.number & 15)];
         match size {
-            Size::Byte => low >> (register.shift & 8) & 0xFF,
-            Size::Word => low,
-            _ => low | u32::from(self.high[number]) << 16,
+            Size::Byte => u32::from(halves.low) >> (register.shift & 8) & 0xFF,
+            Size::Word => halves.low.into(),
+            _ => u32::from(halves.low) | u32::from(halves.high) << 16,
         }
     }
 
     #[inline(always)]
     pub fn set(&mut self, register: Register, size: Size, value: u32) {
-        let (number, shift) = (usize::from(register.number & 15), register.shift & 8);
+        let (halves, shift) = (&mut self.general[usize::from(register.number & 15)], register.shift & 8);
         match size {
-            Size::Byte => {
-                self.low[number] = self.low[number] & 0xFF00 >> shift | u16::from(value as u8) << shift
-            }
-            Size::Word => self.low[number] = value as u16,
-            _ => (self.low[number], self.high[number]) = (value as u16, (value >> 16) as u16),
+            Size::Byte => halves.low = halves.low & 0xFF00 >> shift | u16::from(value as u8) << shift,
+            Size::Word => halves.low = value as u16,
+            _ => (halves.low, halves.high) = (value as u16, (value >> 16) as u16),
         }
     }
 

@@ -11,7 +11,7 @@ use super::instruction::{Register, Segment, Size};
 use super::interpreter::quick::Op;
 use super::interpreter::{Pins, Run};
 use super::state::State;
-use crate::hardware::bus::Direct;
+use crate::hardware::bus::{Direct, VideoPath};
 use crate::hardware::profile::Profile;
 use crate::hardware::ram::{self, Ram};
 use crate::hardware::vga::Card;
@@ -88,8 +88,8 @@ fn differences(test: &Value, rig: &mut Rig, quickly: bool) -> Vec<String> {
     for _ in 0..300 {
         let code =
             std::array::from_fn(|place| rig.read(state.code().plus(place as u16).linear(), Size::Byte) as u8);
-        let op: Op = decode(&code, state.ip, &costs).op;
-        let direct = &mut Direct { cells: &mut rig.ram.cells, card, video: Default::default() };
+        let op: Op = decode(&code, state.code(), &costs).op;
+        let direct = &mut Direct { cells: &mut rig.ram.cells, card, video: &VideoPath::SHUT };
         if !quickly || (op.code.quick)(&mut state, direct, &[op, op.after()], 1 << 40).undone() > 0 {
             execute(&mut state, rig, &op);
         }

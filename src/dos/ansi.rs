@@ -45,6 +45,10 @@ fn show(call: &mut Call, byte: u8) {
     if byte == b'\t' {
         return (cursor(call) % 8..8).for_each(|_| show(call, b' '));
     }
+    // Programs that were written under an emulator end their lines with a line feed alone.
+    if byte == b'\n' && cursor(call) as u8 != 0 {
+        show(call, b'\r');
+    }
     let attribute = call.dos.console.ansi.attribute;
     if let Some(attribute) = attribute.filter(|_| !b"\x07\x08\n\r".contains(&byte)) {
         video(call, word(0x09, b' '), attribute, 1, 0);

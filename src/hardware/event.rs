@@ -115,6 +115,9 @@ impl fmt::Display for Unsupported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Unsupported::Port(port) => write!(f, "port {port:X}h"),
+            Unsupported::Service { vector: 0x10, function: 0x4F, .. } => {
+                write!(f, "a VESA BIOS (INT 10h function 4Fh)")
+            }
             Unsupported::Service { vector, function, subfunction } => {
                 write!(f, "INT {vector:02X}h function {function:02X}h")?;
                 subfunction.map_or(Ok(()), |number| write!(f, ", subfunction {number:02X}h"))

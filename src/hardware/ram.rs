@@ -76,9 +76,11 @@ impl Ram {
         let (start, end) = (address as usize, address as usize + bytes.len());
         let marks = self.cells[SIZE + start..SIZE + end].iter().fold(0, |all, marks| all | marks);
         let old = &mut self.cells[start..end];
-        if marks & Mark::Code as u8 != 0 && old != bytes {
-            let earlier = self.changed_code.take().unwrap_or(address..address);
-            self.changed_code = Some(earlier.start.min(address)..earlier.end.max(end as u32));
+        if marks & Mark::Code as u8 != 0 {
+            for (address, _) in (address..).zip(old.iter().zip(bytes)).filter(|(_, (old, new))| old != new) {
+                let earlier = self.changed_code.take().unwrap_or(address..address);
+                self.changed_code = Some(earlier.start.min(address)..earlier.end.max(address + 1));
+            }
         }
         let journal = self.journal.as_mut().filter(|notes| notes.len() + bytes.len() <= LONGEST_JOURNAL);
         let noted = journal.filter(|_| marks == 0).map(|journal| {

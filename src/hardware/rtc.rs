@@ -27,7 +27,7 @@ pub const CENTURY: u8 = 0x32;
 
 /// In status B: the calendar stands still while it is being set.
 pub const SET: u8 = 0x80;
-const PERIODIC_ENABLE: u8 = 0x40;
+pub const PERIODIC_ENABLE: u8 = 0x40;
 /// In status C: the periodic flag, and the summary flag that drives the IRQ.
 const PERIODIC_FLAGS: u8 = 0xC0;
 const BATTERY_GOOD: u8 = 0x80;

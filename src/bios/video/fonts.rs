@@ -1,14 +1,12 @@
 //! INT 10h function 11h: the character generator.
 
 use super::modes::{Layout, Mode};
-use super::text;
+use super::{mode_set, text};
 use crate::bios::regs::{FarPointer, Regs};
 use crate::bios::rom::{self, FONT_8, FONT_14, FONT_16};
 use crate::bios::{Bios, bda, vector};
 use crate::hardware::port;
 use crate::hardware::vga::{crtc, graphics, sequencer};
-
-const TEXT_LINES: u16 = 400;
 
 pub fn serve(bios: &mut Bios, mode: &Mode, regs: &mut Regs) {
     let own = FarPointer { segment: regs.es, offset: regs.bp };
@@ -73,7 +71,7 @@ fn load_for_text(bios: &mut Bios, mode: &Mode, regs: &Regs, first_code: u8, heig
     }
     let flags = bios.read_register(port::CRTC_INDEX, crtc::MAXIMUM_SCAN_LINE) & !31;
     bios.write_register(port::CRTC_INDEX, crtc::MAXIMUM_SCAN_LINE, flags | (height - 1));
-    let rows = TEXT_LINES / u16::from(height);
+    let rows = mode_set::text_lines(bios) / u16::from(height);
     bios.write(bda::LAST_ROW, (rows - 1) as u8);
     bios.write(bda::CHARACTER_HEIGHT, u16::from(height));
     bios.write(bda::PAGE_SIZE, (2 * rows * u16::from(mode.columns)).next_multiple_of(256));

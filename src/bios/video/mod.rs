@@ -62,6 +62,8 @@ pub fn serve(bios: &mut Bios, regs: &mut Regs) {
             regs.bx = VGA_COLOR;
         }
         0x1B => describe(bios, mode, regs),
+        // These ask for a Hercules driver and a multitasker's screen. Unchanged registers say that neither is there.
+        0xEF | 0xFE => {}
         _ => bios.unsupported(vector::VIDEO, regs),
     }
 }
@@ -101,8 +103,11 @@ fn alternate(bios: &mut Bios, regs: &mut Regs) {
     match regs.bl() {
         // Colour, 256K, and the EGA's switch settings for an enhanced display.
         0x10 => (regs.bx, regs.cx) = (0x0003, 0x0009),
-        // 400 lines of text, loading the default palette, no grey summing and cursor stretching are always so.
-        0x30 if regs.al() == 2 => regs.set_al(0x12),
+        0x30 => {
+            mode_set::choose_text_lines(bios, regs.al());
+            regs.set_al(0x12);
+        }
+        // Loading the default palette, the CPU's access, cursor stretching and no grey summing are always so.
         0x31 | 0x32 | 0x34 if regs.al() == 0 => regs.set_al(0x12),
         0x33 if regs.al() == 1 => regs.set_al(0x12),
         0x36 => {

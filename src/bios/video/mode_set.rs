@@ -14,9 +14,22 @@ const MEMORY_256K: u8 = 0x60;
 /// A grey space.
 const BLANK_CELL: [u8; 2] = [b' ', 0x07];
 
+/// What `bda::MODE_OPTIONS` holds for 200, 350 and 400 lines.
+const LINE_OPTIONS: [(u8, u16); 3] = [(0x81, 200), (0x01, 350), (0x11, 400)];
+
+pub fn choose_text_lines(bios: &mut Bios, choice: u8) {
+    bios.write(bda::MODE_OPTIONS, LINE_OPTIONS[usize::from(choice.min(2))].0);
+}
+
+pub fn text_lines(bios: &mut Bios) -> u16 {
+    let options: u8 = bios.read(bda::MODE_OPTIONS);
+    LINE_OPTIONS.into_iter().find(|&(own, _)| own == options).map_or(400, |(_, lines)| lines)
+}
+
 pub fn set(bios: &mut Bios, requested: u8) {
     let number = requested & !KEEP_MEMORY;
     let Some(mode) = Mode::numbered(number) else { return bios.bus.report(Unsupported::VideoMode(number)) };
+    let mode = &mode.with_lines(text_lines(bios));
     bios.bus.log(EventKind::ModeSet(number));
     cursor::forget(bios);
     program_registers(bios, mode);

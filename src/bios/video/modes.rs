@@ -159,6 +159,26 @@ impl Mode {
         })
     }
 
+    /// A text mode as it is with 200, 350 or 400 scan lines.
+    pub fn with_lines(mut self, lines: u16) -> Mode {
+        if self.layout == Layout::Text && lines != 400 {
+            let like = if lines == 350 { PLANAR_640X350 } else { PLANAR_640X200 };
+            self = Mode {
+                font: like.font,
+                colors: like.colors,
+                misc: like.misc,
+                vertical: like.vertical,
+                palette: like.palette,
+                ..self
+            };
+            // Characters are eight dots wide, with no ninth to be panned away.
+            self.sequencer[0] |= 0x01;
+            self.addressing[0] = like.addressing[0] | (like.font.height - 1);
+            self.attributes = [0x08, 0x00, 0x0F, 0x00, 0x00];
+        }
+        self
+    }
+
     /// The linear address of video memory.
     pub fn base(&self) -> u32 {
         if matches!(self.layout, Layout::Text | Layout::Cga(_)) { 0xB8000 } else { 0xA0000 }

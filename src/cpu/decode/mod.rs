@@ -1,6 +1,7 @@
 //! From bytes to an instruction that is ready to run, or to its text. `iced-x86` takes the bytes apart.
 
 mod clocks;
+mod fields;
 mod integer;
 mod x87;
 
@@ -10,8 +11,11 @@ use super::instruction::{AX, Address, CX, NONE, Operands, Place, Register, Segme
 use super::interpreter::quick::{Op, rare};
 use super::interpreter::{Exit, system};
 use super::meaning::Exception;
+use crate::bios::regs::FarPointer;
 use crate::bios::rom::SERVICE_OPCODE;
 use crate::hardware::profile::Costs;
+
+pub use fields::Fields;
 
 pub const LONGEST_INSTRUCTION: usize = 15;
 pub type Bytes = [u8; LONGEST_INSTRUCTION + 1];
@@ -27,8 +31,9 @@ const OPTIONS: u32 = DecoderOptions::NO_PAUSE
 
 pub struct Decoded {
     pub op: Op,
+    pub fields: Fields,
     /// Whether what follows may well be data.
-    pub ends_block: bool,
+    pub ends_run: bool,
 }
 
 /// An instruction on its way through the tables.
@@ -40,13 +45,15 @@ struct Draft {
     operands: Operands,
 }
 
-fn take_apart(bytes: &[u8], ip: u16) -> iced::Instruction {
-    Decoder::with_ip(16, bytes, ip.into(), OPTIONS).decode()
+fn take_apart(bytes: &[u8], ip: u16) -> (iced::Instruction, Fields) {
+    let mut decoder = Decoder::with_ip(16, bytes, ip.into(), OPTIONS);
+    let instruction = decoder.decode();
+    (instruction, Fields::of(&instruction, &decoder.get_constant_offsets(&instruction)))
 }
 
 /// The instruction in NASM's syntax, and its length.
 pub fn disassemble(bytes: &Bytes, ip: u16) -> (String, usize) {
-    let (instruction, mut text) = (take_apart(bytes, ip), String::new());
+    let ((instruction, _), mut text) = (take_apart(bytes, ip), String::new());
     if bytes.starts_with(&SERVICE_OPCODE) {
         return ("service".into(), SERVICE_OPCODE.len());
     }
@@ -63,12 +70,12 @@ pub fn disassemble(bytes: &Bytes, ip: u16) -> (String, usize) {
     (text, instruction.len())
 }
 
-pub fn decode(bytes: &Bytes, ip: u16, costs: &Costs) -> Decoded {
-    let iced = take_apart(bytes, ip);
+pub fn decode(bytes: &Bytes, at: FarPointer, costs: &Costs) -> Decoded {
+    let (iced, fields) = take_apart(bytes, at.offset);
     let mut draft = Draft::new(iced, bytes);
     let row = match iced.mnemonic() {
         _ if bytes.starts_with(&SERVICE_OPCODE) => {
-            draft.operands.next = ip.wrapping_add(SERVICE_OPCODE.len() as u16);
+            draft.operands.next = at.plus(SERVICE_OPCODE.len() as u16).offset;
             Some((rare(|_, _| Err(Exit::Service)), clocks::SIMPLE))
         }
         Mnemonic::INVALID if iced.len() >= LONGEST_INSTRUCTION => {
@@ -76,7 +83,7 @@ pub fn decode(bytes: &Bytes, ip: u16, costs: &Costs) -> Decoded {
         }
         _ => integer::look_up(&mut draft).or_else(|| x87::look_up(&mut draft)),
     };
-    let ends_block = row.is_none()
+    let ends_run = row.is_none()
         || matches!(
             iced.mnemonic(),
             Mnemonic::Jmp
@@ -93,7 +100,7 @@ pub fn decode(bytes: &Bytes, ip: u16, costs: &Costs) -> Decoded {
     if is_string(&iced) {
         operands.immediate = other_cost;
     }
-    Decoded { op: Op { code, operands, shape, ip, cost, other_cost }, ends_block }
+    Decoded { op: Op { code, operands, shape, at, cost, other_cost }, fields, ends_run }
 }
 
 fn is_string(instruction: &iced::Instruction) -> bool {

@@ -2,6 +2,7 @@
 //! that ends by calling the next one's.
 
 use super::{Exit, Full, Interpreter, Memory, Routine, Step};
+use crate::bios::regs::FarPointer;
 use crate::cpu::instruction::Place::{self, Immediate, Integer, Memory as InMemory, Register};
 use crate::cpu::instruction::Size::{self, Byte, Dword, Qword, Word};
 use crate::cpu::instruction::{Instruction, Operands, Shape};
@@ -9,6 +10,10 @@ use crate::cpu::meaning::Meaning;
 use crate::cpu::state::State;
 use crate::hardware::bus::Direct;
 use crate::hardware::ram;
+
+const OP_BITS: u32 = 18;
+/// As many as can be counted in a [`Pause`]. They take 16 MB.
+pub const MOST_OPS: usize = 1 << OP_BITS;
 
 /// Runs from the first of some instructions while any of so many picoseconds are left.
 type Thread = fn(&mut State, &mut Direct, &[Op], i64) -> Pause;
@@ -21,18 +26,18 @@ pub struct Pause(i64);
 impl Pause {
     #[inline(always)]
     fn new(time_left: i64, undone: usize) -> Pause {
-        Pause(time_left << 8 | undone as i64)
+        Pause(time_left << OP_BITS | undone as i64)
     }
 
     /// Below zero if the last instruction ran over.
     pub fn time_left(self) -> i64 {
-        self.0 >> 8
+        self.0 >> OP_BITS
     }
 
     /// If an instruction needs the full interpreter: how many there are from it to the end. Otherwise 0, and
     /// IP is set.
     pub fn undone(self) -> usize {
-        (self.0 as u8).into()
+        self.0 as usize % MOST_OPS
     }
 }
 
@@ -49,17 +54,22 @@ pub struct Op {
     pub code: Code,
     pub operands: Operands,
     pub shape: Shape,
-    pub ip: u16,
+    pub at: FarPointer,
     /// Picoseconds that it takes, and that it takes if it jumps or for each element that it repeats.
     pub cost: u32,
     pub other_cost: u32,
 }
 
 impl Op {
-    /// What follows the last instruction of a block.
+    /// A mark that ends a run where this instruction is.
+    pub fn instead(&self) -> Op {
+        let quick: Thread = |state, _, ops, time_left| pause_at(state, ops[0].at.offset, time_left);
+        Op { code: Code { quick, full: |_, _| Err(Exit::GiveUp) }, ..*self }
+    }
+
+    /// A mark that ends a run after this instruction.
     pub fn after(&self) -> Op {
-        let quick: Thread = |state, _, ops, time_left| pause_at(state, ops[0].ip, time_left);
-        Op { code: Code { quick, ..self.code }, ip: self.operands.next, ..*self }
+        Op { at: FarPointer { offset: self.operands.next, ..self.at }, ..self.instead() }
     }
 }
 
@@ -106,7 +116,7 @@ fn give_up(_: &mut State, _: &mut Direct, ops: &[Op], time_left: i64) -> Pause {
 /// The shape that stands for whichever the instruction has.
 const ANY: u16 = u16::MAX;
 
-/// Blocks are short, so a build that does not turn the last call into a jump has room for it too.
+/// Runs are short, so a build that does not turn the last call into a jump has room for it too.
 fn thread<M: Meaning, const SHAPE: u16>(
     state: &mut State,
     direct: &mut Direct,
@@ -121,7 +131,7 @@ fn thread<M: Meaning, const SHAPE: u16>(
     match outcome {
         Ok(()) | Err(Exit::Finished) => match time - i64::from(op.cost.max(bus_time)) {
             time @ 1.. => (next.code.quick)(state, direct, &ops[1..], time),
-            time => pause_at(state, next.ip, time),
+            time => pause_at(state, next.at.offset, time),
         },
         Err(Exit::Jump(ip)) => pause_at(state, ip, time - i64::from(op.other_cost.max(bus_time))),
         Err(_) => give_up(state, direct, ops, time),

@@ -6,28 +6,32 @@ use crate::hardware::vga::{Aperture, Card};
 use crate::time::Time;
 
 /// A way into video memory, with the picoseconds that a byte, a word, a doubleword and two of those take.
-#[derive(Clone, Default)]
 pub struct VideoPath {
     pub aperture: Aperture,
     pub read_costs: [u32; 4],
     pub write_costs: [u32; 4],
 }
 
+impl VideoPath {
+    pub const SHUT: VideoPath =
+        VideoPath { aperture: Aperture::SHUT, read_costs: [0; 4], write_costs: [0; 4] };
+}
+
 pub struct Direct<'a> {
     pub cells: &'a mut Cells,
     pub card: &'a mut Card,
-    pub video: VideoPath,
+    pub video: &'a VideoPath,
 }
 
 impl Bus {
     #[inline]
-    pub fn direct(&mut self, video: VideoPath) -> Direct<'_> {
+    pub fn direct<'a>(&'a mut self, video: &'a VideoPath) -> Direct<'a> {
         Direct { cells: &mut self.ram.cells, card: self.vga.card(), video }
     }
 
-    /// A path that holds until the time that comes with it, or until a port is written.
+    /// A path that holds from `start` until the time that comes with it, or until a port is written.
     #[inline]
-    pub fn video_path(&mut self) -> Option<(VideoPath, Time)> {
+    pub fn video_path(&mut self, start: Time) -> Option<(VideoPath, Time)> {
         let (aperture, until) = self.vga.aperture(self.now).filter(|_| !self.log_traffic)?;
         let picos = |&[byte, word, dword]: &[Time; 3]| {
             [byte, word, dword, dword * 2].map(|cost| cost.as_picos() as u32)
@@ -37,6 +41,7 @@ impl Bus {
             read_costs: picos(&self.costs.video_read),
             write_costs: picos(self.video_write_costs()),
         };
-        Some((path, until.min(self.below_picture.1)))
+        let until = until.min(self.below_picture.1);
+        (start < until).then_some((path, until))
     }
 }

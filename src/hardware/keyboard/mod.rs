@@ -58,7 +58,8 @@ impl Keyboard {
         Keyboard {
             device: Device::new(),
             arrival: Time::NEVER,
-            output: 0,
+            // The last thing that it heard was Enter coming up, after the command that started the program.
+            output: Key::Enter.scan_code() | BREAK,
             status: NOT_LOCKED,
             command_byte: IRQ_ENABLED | SYSTEM_FLAG | TRANSLATE,
             output_port: 0xDD,

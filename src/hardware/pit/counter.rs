@@ -66,8 +66,9 @@ impl Counter {
         }
     }
 
+    /// The count stops where it is. Programs use that in place of a latch.
     pub fn set_mode(&mut self, control: u8) {
-        *self = Counter { left: self.left, ..Counter::new(control, self.gate) };
+        *self = Counter { left: self.element(), ..Counter::new(control, self.gate) };
     }
 
     /// The first byte of a two-byte count has arrived.
@@ -114,12 +115,17 @@ impl Counter {
         self.null_count
     }
 
-    /// The count as a program reads it.
-    pub fn value(&self) -> u16 {
-        let value = match (self.mode, self.state) {
+    /// What the counting element holds. The square wave counts by two.
+    fn element(&self) -> u32 {
+        match (self.mode, self.state) {
             (Mode::SquareWave, State::Counting) => 2 * (self.left - u32::from(self.long_half)),
             _ => self.left,
-        } % self.modulus();
+        }
+    }
+
+    /// The count as a program reads it.
+    pub fn value(&self) -> u16 {
+        let value = self.element() % self.modulus();
         match self.bcd {
             true => [1000, 100, 10, 1].iter().fold(0, |sum, unit| sum << 4 | (value / unit % 10) as u16),
             false => value as u16,
@@ -227,6 +233,16 @@ impl Counter {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_control_word_freezes_the_count_as_it_read() {
+        let mut counter = Counter::new(0x36, true);
+        counter.set_count(50_000);
+        counter.advance(1 + 1000);
+        counter.set_mode(0x36);
+        counter.advance(77);
+        assert_eq!(counter.value(), 48_000);
+    }
 
     #[test]
     fn skipping_clocks_equals_taking_them_one_by_one() {

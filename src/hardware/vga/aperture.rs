@@ -9,8 +9,6 @@ use super::graphics::spread;
 const START: u64 = 0xA_0000;
 const BYTES: u64 = 0x1_0000;
 
-/// The default one is shut.
-#[derive(Clone, Debug, Default)]
 pub struct Aperture {
     /// How many bytes can be written, and how many read.
     writable: u64,
@@ -23,6 +21,9 @@ pub struct Aperture {
 }
 
 impl Aperture {
+    pub const SHUT: Aperture =
+        Aperture { writable: 0, readable: 0, fetched: 0..0, chooses: 0, reached: [0; 4] };
+
     pub(super) fn open(card: &Card, fetched: Range<u32>) -> Option<Aperture> {
         let is_chained = card.sequencer.chain_4();
         let is_plain = card.graphics.is_transparent() && (is_chained || !card.sequencer.odd_even());
