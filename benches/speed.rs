@@ -3,8 +3,10 @@
 //! The process figures need GNU time, and the window's need a display and a sound device.
 //! Words after `--` pick cases.
 
+mod process;
+
 use std::hint::black_box;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::ExitCode;
 use std::time::Instant;
 use std::{env, io};
 
@@ -12,6 +14,7 @@ use mode13::capture::Synthesizer;
 use mode13::guest::Pc;
 use mode13::kit::{graphics, video};
 use mode13::{Frame, Interest, Machine, Observer, Signal, Span, Time, demos};
+use process::Usage;
 
 #[derive(Clone, Copy)]
 enum Target {
@@ -180,14 +183,6 @@ fn frames(mode: u8, address: u32, bytes: usize) -> Option<f64> {
     delivered(machine)
 }
 
-struct Usage {
-    wall: f64,
-    cpu: f64,
-    megabytes: f64,
-    /// Standard error.
-    report: String,
-}
-
 impl Usage {
     fn share(&self) -> f64 {
         100.0 * self.cpu / self.wall
@@ -196,16 +191,7 @@ impl Usage {
 
 /// What a whole `mode13 run` takes.
 fn process(words: &str) -> Option<Usage> {
-    let (folder, start) = (tempfile::tempdir().ok()?, Instant::now());
-    let mut command = Command::new("time");
-    command.args(["-f", "%U %S %M", env!("CARGO_BIN_EXE_mode13"), "run"]).args(words.split(' '));
-    let output = command.current_dir(&folder).stdout(Stdio::null()).output().ok()?;
-    let wall = start.elapsed().as_secs_f64();
-    let report =
-        String::from_utf8(output.stderr).ok().filter(|_| matches!(output.status.code(), Some(0 | 1)))?;
-    let figures: Vec<f64> = report.lines().last()?.split(' ').flat_map(str::parse).collect();
-    let [user, system, kilobytes] = figures[..] else { return None };
-    Some(Usage { wall, cpu: user + system, megabytes: kilobytes / 1024.0, report })
+    process::mode13(tempfile::tempdir().ok()?.path(), words)
 }
 
 fn capture(ending: &str) -> Option<f64> {

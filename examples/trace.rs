@@ -5,6 +5,7 @@
 //! ```
 
 use std::error::Error;
+use std::io::Write;
 
 use mode13::{Breakpoint, Machine, Program, Span, Time};
 
@@ -21,7 +22,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         let general = [it.eax, it.ebx, it.ecx, it.edx, it.esi, it.edi, it.ebp, it.esp]
             .map(|value| format!("{value:04X}"));
         let instruction = machine.disassemble(it.code()).next().ok_or("memory has no end")?.to_string();
-        println!("{instruction:<60} {}  ds {:04X} es {:04X}", general.join(" "), it.ds, it.es);
+        writeln!(
+            std::io::stdout(),
+            "{instruction:<60} {}  ds {:04X} es {:04X}",
+            general.join(" "),
+            it.ds,
+            it.es
+        )?;
         machine.step_instruction()?;
     }
     Ok(())

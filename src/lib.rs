@@ -11,8 +11,8 @@
 //! # Ok::<(), mode13::Error>(())
 //! ```
 //!
-//! - [`Machine`] builds, steps and inspects a PC.
-//! - [`guest`] and [`kit`] are what a program for it is written with, and [`demos`] are examples.
+//! - [`Machine`] builds, steps and inspects a PC, and [`Program`] is a DOS program for it.
+//! - [`guest`] and [`kit`] are what a Rust program for it is written with, and [`demos`] are examples.
 //! - With the `capture` feature, `capture` has pictures, golden-picture tests, videos and sound, `script` has
 //!   input scripts and recordings, and `session` runs a machine to its end.
 //! - With the `window` feature, `window` shows a machine in real time, and with `audio` it plays its sound.

@@ -125,7 +125,7 @@ fn differences(test: &Value, rig: &mut Rig, quickly: bool) -> Vec<String> {
 
 #[test]
 #[ignore = "needs the folder of test vectors in MODE13_CPU_VECTORS"]
-fn real_files_of_a_286_all_pass() {
+fn every_vector_passes() {
     let folder = std::env::var("MODE13_CPU_VECTORS").expect("MODE13_CPU_VECTORS is set");
     let (mut count, mut failures) = (0, Vec::new());
     let mut rig = Rig { ram: Ram::new(), above: BTreeMap::new() };

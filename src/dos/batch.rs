@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::call::{self, Call};
+use super::drive;
 use super::error::{Answer, DosError};
 use super::shell::{self, current};
-use super::{ansi, console, folders, handles, names};
+use super::{ansi, console, folders, names};
 use crate::bios::regs::Regs;
 use crate::files::disk::{is_folder, split};
 
@@ -45,7 +46,7 @@ fn first_word(line: &str) -> (&str, &str) {
 }
 
 pub fn start(call: &mut Call, path: &str, tail: &str, returns: bool) {
-    let file = match call.files.read(call.bios.bus, path) {
+    let file = match drive::read(call, path) {
         Ok(file) if file.len() > LARGEST_FILE => {
             return shell::fail(call, path, "it is larger than the limit of 1 MB");
         }
@@ -158,11 +159,11 @@ fn copy(call: &mut Call, operands: &str) -> Answer {
         let own_name = split(&source).1.to_string();
         let named = match format!("{folder}{name}\\") {
             _ if name.is_empty() => (folder.clone(), own_name),
-            inner if folders::exists(call, &inner)? => (inner, own_name),
+            inner if drive::exists(call, &inner)? => (inner, own_name),
             _ => (folder.clone(), name.clone()),
         };
-        let (path, contents) = (names::file(call, named)?, call.files.read(call.bios.bus, &source)?);
-        handles::save(call, &path, Some(&contents))?;
+        let (path, contents) = (names::file(call, named)?, drive::read(call, &source)?);
+        drive::save(call, &path, Some(&contents))?;
     }
     Ok(())
 }
@@ -203,7 +204,7 @@ pub fn run_as_written(call: &mut Call, command: &str) -> Option<Regs> {
         }
         "pause" => {
             say(call, "Press any key to continue . . .");
-            return Some(Regs::function(0x0C, 0x07));
+            return Some(Regs::function(0x07, 0));
         }
         "echo" if operand.eq_ignore_ascii_case("on") => Ok(current(call).is_quiet = false),
         "echo" if operand.eq_ignore_ascii_case("off") => Ok(current(call).is_quiet = true),
@@ -223,9 +224,9 @@ pub fn run_as_written(call: &mut Call, command: &str) -> Option<Regs> {
         "copy" => copy(call, operand),
         "del" | "erase" => files(call, operand)
             .and_then(|paths| paths.iter().try_for_each(|path| folders::delete(call, path))),
-        "type" => files(call, operand).and_then(|paths| Ok(call.files.read(call.bios.bus, &paths[0])?)).map(
-            |file| console::echo(call, file.split(|&byte| byte == END_OF_FILE as u8).next().unwrap_or(&[])),
-        ),
+        "type" => files(call, operand).and_then(|paths| drive::read(call, &paths[0])).map(|file| {
+            console::echo(call, file.split(|&byte| byte == END_OF_FILE as u8).next().unwrap_or(&[]))
+        }),
         _ => return shell::start(call, word, tail, false),
     };
     if let Err(error) = answer {

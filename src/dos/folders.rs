@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use super::call::{self, Call};
+use super::drive;
 use super::error::{Answer, DosError};
 use super::functions::DRIVE_C;
 use super::{handles, names};
@@ -60,22 +61,13 @@ pub fn serve(call: &mut Call) -> Answer {
     Ok(())
 }
 
-pub fn exists(call: &mut Call, path: &str) -> Answer<bool> {
-    Ok(call.files.size(call.bios.bus, path)?.is_some())
-}
-
-/// Whether a file or a folder has this name.
-pub fn is_taken(call: &mut Call, path: &str) -> Answer<bool> {
-    Ok(exists(call, path)? || exists(call, &format!("{path}\\"))?)
-}
-
 fn existing_folder(call: &mut Call, (folder, name): (String, String)) -> Answer<String> {
     let path = if name.is_empty() {
         folder
     } else {
         folder + &dos_name(&name).or(Err(DosError::PathNotFound))? + "\\"
     };
-    if exists(call, &path)? { Ok(path) } else { Err(DosError::PathNotFound) }
+    if drive::exists(call, &path)? { Ok(path) } else { Err(DosError::PathNotFound) }
 }
 
 pub fn change(call: &mut Call, named: (String, String)) -> Answer {
@@ -85,23 +77,23 @@ pub fn change(call: &mut Call, named: (String, String)) -> Answer {
 
 pub fn make(call: &mut Call, named: (String, String)) -> Answer {
     let path = names::file(call, named)?;
-    if is_taken(call, &path)? {
+    if drive::is_taken(call, &path)? {
         Err(DosError::AccessDenied)
     } else {
-        handles::save(call, &(path + "\\"), Some(&[]))
+        drive::save(call, &(path + "\\"), Some(&[]))
     }
 }
 
 fn remove(call: &mut Call, named: (String, String)) -> Answer {
     match existing_folder(call, named)? {
         path if call.dos.folders.current.starts_with(&path) => Err(DosError::CurrentFolder),
-        path if call.files.list(call.bios.bus, &path)?.is_empty() => handles::save(call, &path, None),
+        path if drive::list(call, &path)?.is_empty() => drive::save(call, &path, None),
         _ => Err(DosError::AccessDenied),
     }
 }
 
 pub fn delete(call: &mut Call, path: &str) -> Answer {
-    if exists(call, path)? { handles::save(call, path, None) } else { Err(DosError::FileNotFound) }
+    if drive::exists(call, path)? { drive::save(call, path, None) } else { Err(DosError::FileNotFound) }
 }
 
 fn attributes(call: &mut Call, named: (String, String)) -> Answer<u16> {
@@ -109,29 +101,29 @@ fn attributes(call: &mut Call, named: (String, String)) -> Answer<u16> {
         return Ok(FOLDER);
     }
     let path = names::file(call, named)?;
-    if exists(call, &path)? { Ok(ARCHIVE) } else { Err(DosError::FileNotFound) }
+    if drive::exists(call, &path)? { Ok(ARCHIVE) } else { Err(DosError::FileNotFound) }
 }
 
 fn rename(call: &mut Call, named: (String, String)) -> Answer {
     let (from, to) = (names::file(call, named)?, names::file_at(call, call.regs.es, call.regs.di)?);
-    if exists(call, &format!("{from}\\"))? {
+    if drive::exists(call, &format!("{from}\\"))? {
         call.notice(format!("cannot rename the folder {from}: only files can be renamed"));
         return Err(DosError::AccessDenied);
     }
     handles::save_all(call);
-    let contents = call.files.read(call.bios.bus, &from)?;
-    if is_taken(call, &to)? {
+    let contents = drive::read(call, &from)?;
+    if drive::is_taken(call, &to)? {
         return Err(DosError::AccessDenied);
     }
-    handles::save(call, &to, Some(&contents))?;
-    handles::save(call, &from, None)
+    drive::save(call, &to, Some(&contents))?;
+    drive::save(call, &from, None)
 }
 
 /// The names in a folder that a name with wildcards stands for. Those of folders keep their `\`.
 pub fn matching(call: &mut Call, (folder, name): &(String, String)) -> Answer<VecDeque<(String, u64)>> {
     existing_folder(call, (folder.clone(), String::new()))?;
     let dots = [".\\", "..\\"].into_iter().filter(|_| !folder.is_empty()).map(|dots| (dots.to_string(), 0));
-    let (all, pattern) = (dots.chain(call.files.list(call.bios.bus, folder)?), names::pattern(name));
+    let (all, pattern) = (dots.chain(drive::list(call, folder)?), names::pattern(name));
     Ok(all.filter(|(name, _)| names::matches(&pattern, name.trim_end_matches('\\'))).collect())
 }
 

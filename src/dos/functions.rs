@@ -3,7 +3,7 @@
 use super::call::{Call, DONE, Outcome};
 use super::error::{Answer, DosError};
 use super::process::{self, How};
-use super::{arena, calendar, console, folders, handles, names, rom};
+use super::{arena, calendar, console, folders, handles, names, rom, transfers};
 use crate::bios::regs::FarPointer;
 use crate::bios::vector;
 use crate::cpu::Halt;
@@ -78,7 +78,7 @@ fn without_errors(call: &mut Call) -> bool {
             let handler = call.bios.vector(al);
             point_es_bx(call, handler);
         }
-        0x36 => handles::free_space(call),
+        0x36 => transfers::free_space(call),
         0x37 if al == 0 => (call.regs.ax, call.regs.dx) = (0x3700, regs.dx & 0xFF00 | u16::from(b'/')),
         0x4D => {
             (call.regs.ax, call.regs.carry) = (std::mem::take(&mut call.dos.processes.last_ending), false)
@@ -100,7 +100,7 @@ fn with_errors(call: &mut Call) -> Answer {
         (0x38, _) if call.regs.dx != 0xFFFF => describe_country(call),
         (0x39..=0x3B | 0x41 | 0x43 | 0x47 | 0x4E | 0x4F | 0x56 | 0x60, _) => return folders::serve(call),
         (0x3C..=0x40 | 0x42 | 0x44..=0x46 | 0x57 | 0x5A..=0x5C | 0x67 | 0x68 | 0x6C, _) => {
-            return handles::serve(call);
+            return transfers::serve(call);
         }
         (0x48..=0x4A | 0x58, _) => return arena::serve(call),
         _ => return Err(unsupported(call)),

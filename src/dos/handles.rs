@@ -1,4 +1,4 @@
-//! INT 21h: open files and devices.
+//! Open files and devices.
 //!
 //! A program's handle is a place in a table in its segment prefix, which holds a number in DOS's own table.
 //! An open file is held whole in memory, and is saved when it is closed.
@@ -7,15 +7,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::call::Call;
+use super::drive;
 use super::error::{Answer, DosError};
-use super::functions::{self, DRIVE_C};
-use super::{console, ems, folders, names};
+use super::{arena, console, folders, names};
 use crate::bios::regs::FarPointer;
 use crate::hardware::bus::linear;
 
-/// What the files that a run writes may come to.
-const MOST_BYTES: usize = 256 << 20;
-const MOST_FILES: usize = 4096;
 pub const STANDARD_OUTPUT: u16 = 1;
 
 // In a program segment prefix.
@@ -29,11 +26,11 @@ const CLOSED: u8 = 0xFF;
 const ACCESS: u8 = 0x07;
 const READ: u8 = 0;
 const WRITE: u8 = 1;
-const READ_AND_WRITE: u8 = 2;
+pub const READ_AND_WRITE: u8 = 2;
 const NOT_INHERITED: u8 = 0x80;
 
 #[derive(Clone, PartialEq, Eq)]
-enum Thing {
+pub enum Thing {
     Console,
     /// A device that gives nothing and swallows anything.
     Device(String),
@@ -41,11 +38,11 @@ enum Thing {
 }
 
 #[derive(Clone)]
-struct Opening {
-    thing: Thing,
+pub struct Opening {
+    pub thing: Thing,
     mode: u8,
     position: u32,
-    stamp: [u16; 2],
+    pub stamp: [u16; 2],
     handles: u32,
 }
 
@@ -61,8 +58,14 @@ struct Contents {
 pub struct Handles {
     openings: BTreeMap<u8, Opening>,
     contents: BTreeMap<String, Contents>,
-    /// The sizes of all that this run has written and not deleted.
-    written: BTreeMap<String, usize>,
+}
+
+impl Handles {
+    pub fn note_saved(&mut self, path: &str, is_deleted: bool) {
+        if let Some(open) = self.contents.get_mut(path) {
+            (open.is_unsaved, open.is_deleted) = (false, is_deleted);
+        }
+    }
 }
 
 /// What to do if the file is there, and if it is not.
@@ -87,7 +90,7 @@ fn number(call: &mut Call, handle: u16) -> Answer<u8> {
         .ok_or(DosError::InvalidHandle)
 }
 
-fn opening<'a>(call: &'a mut Call, handle: u16) -> Answer<&'a mut Opening> {
+pub fn opening<'a>(call: &'a mut Call, handle: u16) -> Answer<&'a mut Opening> {
     let number = number(call, handle)?;
     call.dos.handles.openings.get_mut(&number).ok_or(DosError::InvalidHandle)
 }
@@ -140,41 +143,9 @@ pub fn inherit(call: &mut Call, prefix: u16) {
     call.dos.processes.current = parent;
 }
 
-fn room(call: &Call) -> usize {
-    MOST_BYTES - call.dos.handles.written.values().sum::<usize>()
-}
-
-/// Counts a file against the limits, if it is within them.
-fn claim(call: &mut Call, path: &str, size: usize) -> Answer {
-    let (room, written) = (room(call), &mut call.dos.handles.written);
-    let before = written.get(path).copied();
-    if size > room + before.unwrap_or(0) || before.is_none() && written.len() == MOST_FILES {
-        call.notice(format!(
-            "the disk is full: a run may write {} MB in {MOST_FILES} files",
-            MOST_BYTES >> 20
-        ));
-        return Err(DosError::AccessDenied);
-    }
-    written.insert(path.into(), size);
-    Ok(())
-}
-
-/// Writes or removes a whole file or a folder.
-pub fn save(call: &mut Call, path: &str, contents: Option<&[u8]>) -> Answer {
-    match contents {
-        Some(contents) => claim(call, path, contents.len())?,
-        None => _ = call.dos.handles.written.remove(path),
-    }
-    call.files.write(call.bios.bus, path, contents)?;
-    if let Some(open) = call.dos.handles.contents.get_mut(path) {
-        (open.is_unsaved, open.is_deleted) = (false, contents.is_none());
-    }
-    Ok(())
-}
-
 fn save_open(call: &mut Call, path: &str) -> Answer {
     let unsaved = call.dos.handles.contents.get(path).filter(|open| open.is_unsaved && !open.is_deleted);
-    unsaved.map(|open| open.bytes.clone()).map_or(Ok(()), |bytes| save(call, path, Some(&bytes)))
+    unsaved.map(|open| open.bytes.clone()).map_or(Ok(()), |bytes| drive::save(call, path, Some(&bytes)))
 }
 
 /// A failure has been told to the user, and the program has no way to hear of it.
@@ -204,18 +175,18 @@ pub fn open(
         Some(device) => (Thing::Device(device.into()), true),
         None => {
             let path = names::file(call, named)?;
-            let was_there = folders::exists(call, &path)?;
+            let was_there = drive::exists(call, &path)?;
             let bytes = match (was_there, if_found) {
                 (true, IfFound::Fail) => return Err(DosError::FileExists),
                 (true, IfFound::Open) => match call.dos.handles.contents.get(&path) {
                     Some(open) => open.bytes.clone(),
-                    None => call.files.read(call.bios.bus, &path)?.into(),
+                    None => drive::read(call, &path)?.into(),
                 },
-                (false, _) if folders::is_taken(call, &path)? => return Err(DosError::AccessDenied),
+                (false, _) if drive::is_taken(call, &path)? => return Err(DosError::AccessDenied),
                 (false, _) if !creates => return Err(DosError::FileNotFound),
                 // What a file held before stays on the disk until the new contents are whole.
-                (true, IfFound::Empty) => claim(call, &path, 0).map(|()| Rc::default())?,
-                (false, _) => save(call, &path, Some(&[])).map(|()| Rc::default())?,
+                (true, IfFound::Empty) => drive::claim(call, &path, 0).map(|()| Rc::default())?,
+                (false, _) => drive::save(call, &path, Some(&[])).map(|()| Rc::default())?,
             };
             let open = call.dos.handles.contents.entry(path.clone());
             let open =
@@ -265,12 +236,12 @@ pub fn is_keyboard(call: &mut Call, handle: u16) -> bool {
 }
 
 /// What an opening is of, as far as it can be read. A device is empty.
-fn contents(call: &mut Call, handle: u16) -> Answer<Rc<Vec<u8>>> {
+pub fn contents(call: &mut Call, handle: u16) -> Answer<Rc<Vec<u8>>> {
     let Thing::File(path) = opening(call, handle)?.thing.clone() else { return Ok(Rc::default()) };
     Ok(call.dos.handles.contents.get(&path).ok_or(DosError::InvalidHandle)?.bytes.clone())
 }
 
-fn read(call: &mut Call, handle: u16, address: u32, most: u16) -> Answer<u16> {
+pub fn read(call: &mut Call, handle: u16, address: u32, most: u16) -> Answer<u16> {
     let (contents, opening) = (contents(call, handle)?, opening(call, handle)?);
     let rest = contents.get(opening.position as usize..).unwrap_or_default();
     let bytes = Some(&rest[..rest.len().min(most.into())])
@@ -295,7 +266,7 @@ pub fn write(call: &mut Call, handle: u16, bytes: &[u8]) -> Answer<u16> {
         Thing::File(path) => {
             let (start, end) = (position as usize, position as usize + bytes.len());
             let size = end.max(contents(call, handle)?.len());
-            if claim(call, &path, size).is_err() {
+            if drive::claim(call, &path, size).is_err() {
                 return Ok(0);
             }
             let open = call.dos.handles.contents.get_mut(&path).ok_or(DosError::InvalidHandle)?;
@@ -310,7 +281,7 @@ pub fn write(call: &mut Call, handle: u16, bytes: &[u8]) -> Answer<u16> {
 }
 
 /// Function 40h. Writing nothing ends the file where the handle is.
-fn write_or_truncate(call: &mut Call, handle: u16, length: u16) -> Answer<u16> {
+pub fn write_or_truncate(call: &mut Call, handle: u16, length: u16) -> Answer<u16> {
     let bytes = call.bios.read_bytes(call.ds_dx(), length.into());
     let written = write(call, handle, &bytes)?;
     if let (0, Opening { thing: Thing::File(path), position, .. }) = (length, opening(call, handle)?.clone())
@@ -332,121 +303,16 @@ pub fn seek(call: &mut Call, handle: u16, origin: u8, offset: u32) -> Answer<u32
     Ok(opening.position)
 }
 
-/// Function 36h, in clusters of 32K.
-pub fn free_space(call: &mut Call) {
-    let (free, regs) = (room(call), &mut call.regs);
-    match regs.dl() {
-        drive if drive == 0 || drive == DRIVE_C + 1 => {
-            (regs.ax, regs.cx, regs.bx, regs.dx) = (64, 512, (free >> 15) as u16, (MOST_BYTES >> 15) as u16)
-        }
-        _ => regs.ax = 0xFFFF,
-    }
-}
-
-/// Function 44h.
-fn control(call: &mut Call) -> Answer {
-    let regs = call.regs;
-    match regs.al() {
-        0x00 => {
-            call.regs.dx = match &opening(call, regs.bx)?.thing {
-                Thing::Console => 0x80D3,
-                Thing::Device(name) if name == "NUL" => 0x8084,
-                Thing::Device(name) if name == ems::DEVICE => 0xC080,
-                Thing::Device(_) => 0x80C0,
-                Thing::File(_) => DRIVE_C.into(),
-            };
-            call.regs.ax = call.regs.dx;
-        }
-        // A device's raw mode only spares DOS some work, as long as it is written to.
-        0x01 => _ = opening(call, regs.bx)?,
-        0x06 if is_keyboard(call, regs.bx) => {
-            call.regs.ax = 0x4400 | 0xFF * u16::from(console::has_key(call))
-        }
-        0x06 => {
-            let has_more = (seek(call, regs.bx, 1, 0)? as usize) < contents(call, regs.bx)?.len();
-            call.regs.set_al(0xFF * u8::from(has_more));
-        }
-        0x07 => opening(call, regs.bx).map(drop).map(|()| call.regs.set_al(0xFF))?,
-        0x08 | 0x09 | 0x0E if regs.bl() != 0 && regs.bl() != DRIVE_C + 1 => {
-            return Err(DosError::InvalidDrive);
-        }
-        // The drive is fixed, is local and has one letter.
-        0x08 => call.regs.ax = 1,
-        0x09 | 0x0A => call.regs.dx = 0,
-        0x0E => call.regs.set_al(0),
-        _ => return Err(functions::unsupported(call)),
-    }
-    Ok(())
-}
-
 /// Function 67h.
-fn enlarge_table(call: &mut Call, length: u16) -> Answer {
+pub fn enlarge_table(call: &mut Call, length: u16) -> Answer {
     let prefix = call.dos.processes.current;
     let (old, old_length) = (table_entry(call, 0)?, call.bios.read::<u16>(linear(prefix, TABLE_LENGTH)));
     if length > old_length {
-        let table =
-            FarPointer { segment: super::arena::allocate(call, length.div_ceil(16), prefix)?, offset: 0 };
+        let table = FarPointer { segment: arena::allocate(call, length.div_ceil(16), prefix)?, offset: 0 };
         call.bios.write_bytes(table.linear(), &vec![CLOSED; length.into()]);
         call.bios.copy(old, table.linear(), old_length.into());
         call.bios.write(linear(prefix, TABLE_LENGTH), length);
         call.bios.write(linear(prefix, TABLE), u32::from(table));
-    }
-    Ok(())
-}
-
-/// Function 5Ah adds a new name to a folder's.
-fn create_unique(call: &mut Call) -> Answer<u16> {
-    let path = call.text_at(call.regs.ds, call.regs.dx);
-    let path = if path.is_empty() || path.ends_with(['\\', '/']) { path } else { path + "\\" };
-    for number in 0..=MOST_FILES {
-        let path = format!("{path}{number:08X}");
-        match open(
-            call,
-            names::resolve(&call.dos.folders.current, &path)?,
-            READ_AND_WRITE,
-            IfFound::Fail,
-            true,
-        ) {
-            Err(DosError::FileExists) => {}
-            opened => {
-                return opened.map(|(handle, _)| handle).inspect(|_| call.write_text(call.ds_dx(), &path));
-            }
-        }
-    }
-    Err(DosError::AccessDenied)
-}
-
-pub fn serve(call: &mut Call) -> Answer {
-    let (regs, handle) = (call.regs, call.regs.bx);
-    let mut open_at = |offset, mode, if_found, creates| {
-        names::resolve_at(call, regs.ds, offset).and_then(|named| open(call, named, mode, if_found, creates))
-    };
-    match regs.ah() {
-        0x3C => call.regs.ax = open_at(regs.dx, READ_AND_WRITE, IfFound::Empty, true)?.0,
-        0x3D => call.regs.ax = open_at(regs.dx, regs.al(), IfFound::Open, false)?.0,
-        0x5B => call.regs.ax = open_at(regs.dx, READ_AND_WRITE, IfFound::Fail, true)?.0,
-        0x6C => {
-            let if_found = [IfFound::Fail, IfFound::Open, IfFound::Empty][usize::from(regs.dx & 3).min(2)];
-            let (handle, was_there) = open_at(regs.si, regs.bl(), if_found, regs.dx & 0x10 != 0)?;
-            (call.regs.ax, call.regs.cx) = (handle, if was_there { 2 * if_found as u16 - 1 } else { 2 });
-        }
-        0x3E => close(call, handle)?,
-        0x3F => call.regs.ax = read(call, handle, call.ds_dx(), regs.cx)?,
-        0x40 => call.regs.ax = write_or_truncate(call, handle, regs.cx)?,
-        0x42 => {
-            let position = seek(call, handle, regs.al(), u32::from(regs.cx) << 16 | u32::from(regs.dx))?;
-            (call.regs.dx, call.regs.ax) = ((position >> 16) as u16, position as u16);
-        }
-        0x44 => control(call)?,
-        0x45 => call.regs.ax = duplicate(call, handle, None)?,
-        0x46 => _ = duplicate(call, handle, Some(regs.cx))?,
-        0x57 if regs.al() == 0 => [call.regs.cx, call.regs.dx] = opening(call, handle)?.stamp,
-        0x57 => opening(call, handle)?.stamp = [regs.cx, regs.dx],
-        0x5A => call.regs.ax = create_unique(call)?,
-        // Nobody else is there to be locked out.
-        0x5C => _ = opening(call, handle)?,
-        0x67 => enlarge_table(call, regs.bx)?,
-        _ => save_all(call),
     }
     Ok(())
 }

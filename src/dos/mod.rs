@@ -10,6 +10,7 @@ mod batch;
 mod calendar;
 mod call;
 mod console;
+mod drive;
 mod ems;
 mod error;
 mod folders;
@@ -22,6 +23,7 @@ mod process;
 mod program;
 mod rom;
 mod shell;
+mod transfers;
 mod xms;
 
 use crate::board::{Board, Crash};
@@ -39,6 +41,7 @@ struct Dos {
     /// How memory is allocated: first, best or last fit.
     strategy: u16,
     handles: handles::Handles,
+    written: drive::Written,
     folders: folders::Folders,
     console: console::Console,
     shells: Vec<shell::Shell>,

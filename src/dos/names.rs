@@ -1,6 +1,7 @@
 //! Paths as programs write them, and the eleven characters in which DOS holds a name.
 
 use super::call::{self, Call};
+use super::drive;
 use super::error::{Answer, DosError};
 use crate::files::disk::{LONGEST_PATH, dos_name, is_device, split};
 use crate::hardware::bus::linear;
@@ -61,7 +62,7 @@ pub fn resolve_at(call: &mut Call, segment: u16, offset: u16) -> Answer<(String,
 
 /// A file's path on the disk, if the folder that it would be in is there.
 pub fn file(call: &mut Call, (folder, name): (String, String)) -> Answer<String> {
-    call.files.size(call.bios.bus, &folder)?.ok_or(DosError::PathNotFound)?;
+    drive::exists(call, &folder)?.then_some(()).ok_or(DosError::PathNotFound)?;
     Ok(folder + &dos_name(&name).or(Err(DosError::FileNotFound))?)
 }
 

@@ -1,6 +1,7 @@
 //! Programs: their segment prefixes and environments, starting them and ending them.
 
 use super::call::{self, Call, DONE, Outcome};
+use super::drive;
 use super::error::{Answer, DosError};
 use super::image::{Header, Image};
 use super::{arena, functions, handles, names, rom, shell};
@@ -116,7 +117,7 @@ pub fn execute(call: &mut Call) -> Answer<Outcome> {
     let (regs, block) = (call.regs, linear(call.regs.es, call.regs.bx));
     let path = names::file_at(call, regs.ds, regs.dx)?;
     let is_shell = path.ends_with(shell::NAME);
-    let file = if is_shell { shell::image() } else { call.files.read(call.bios.bus, &path)? };
+    let file = if is_shell { shell::image() } else { drive::read(call, &path)? };
     let image = Image::parse(&file).map_err(|cause| {
         call.notice(format!("cannot run {path}: {cause}"));
         DosError::InvalidFormat
@@ -229,8 +230,6 @@ fn enter(call: &mut Call, prefix: u16, entry: FarPointer, stack: FarPointer) {
     call.cpu.set_stack(stack);
     call.cpu.jump(entry);
     call.cpu.is_starting = true;
-    // The disk's own time is not modelled, so a program starts at once.
-    call.bios.cost = call.bios.bus.costs.clock;
 }
 
 pub fn stay_resident(call: &mut Call, status: u8, paragraphs: u16) -> Result<Outcome, Halt> {

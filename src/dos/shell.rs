@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::batch::{self, Batch};
 use super::call::{self, Call};
+use super::drive;
 use super::error::{Answer, DosError};
 use super::handles::{self, IfFound, STANDARD_OUTPUT};
 use super::process::{self, ENVIRONMENT, PREFIX_PARAGRAPHS, TAIL};
-use super::{arena, console, folders, names, rom};
+use super::{arena, console, names, rom};
 use crate::bios::regs::{FarPointer, Regs};
 use crate::cpu::flags::Flag;
 use crate::hardware::bus::linear;
@@ -148,7 +149,7 @@ pub fn serve(call: &mut Call) {
         Some(regs) => call.load_registers(regs),
         None => call.cpu.jump(rom::SHELL),
     }
-    call.bios.cost = LINE_TIME;
+    call.bios.cost += LINE_TIME;
 }
 
 /// Takes note of how the last command went.
@@ -194,7 +195,7 @@ fn find(call: &mut Call, name: &str) -> Option<String> {
         let endings = if name.contains('.') { &[""][..] } else { &[".COM", ".EXE", ".BAT"] };
         endings.iter().find_map(|ending| {
             let path = names::file(call, (folder.clone(), format!("{name}{ending}"))).ok()?;
-            (path.ends_with(NAME) || folders::exists(call, &path).ok()?).then_some(path)
+            (path.ends_with(NAME) || drive::exists(call, &path).ok()?).then_some(path)
         })
     })
 }

@@ -1,6 +1,7 @@
 //! Files and the command line.
 
 mod bad_input;
+mod dos;
 #[cfg(feature = "3d")]
 mod models;
 mod pictures;

@@ -147,3 +147,11 @@ fn what_is_missing_is_reported_once_by_name() {
         missing.map(EventKind::Unsupported)
     );
 }
+
+#[test]
+fn planar_drawing_reaches_every_plane_whatever_the_map_mask_was() {
+    let mut machine = in_mode(0x12);
+    crate::set_register(&mut machine, mode13::guest::port::SEQUENCER_INDEX, 2, 0x08);
+    video(&mut machine, 0x0C07, 0, 5, 5);
+    assert_eq!(video(&mut machine, 0x0D00, 0, 5, 5).al(), 7);
+}

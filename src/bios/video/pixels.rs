@@ -4,6 +4,7 @@ use super::modes::{Layout, Mode};
 use crate::bios::Bios;
 use crate::hardware::port;
 use crate::hardware::vga::graphics::{BIT_MASK, DATA_ROTATE, MODE, READ_MAP_SELECT};
+use crate::hardware::vga::sequencer::MAP_MASK;
 
 /// In a colour, in all but the 256-colour mode: combine with what is there.
 const XOR: u8 = 0x80;
@@ -115,6 +116,7 @@ fn cga_field(group: u32, bits: u32, x: u32) -> (u32, u32, u8) {
 }
 
 fn set_write_logic(bios: &mut Bios, write_mode: u8, function: u8, bit_mask: u8) {
+    bios.write_register(port::SEQUENCER_INDEX, MAP_MASK, 0x0F);
     for (register, value) in [(MODE, write_mode), (DATA_ROTATE, function), (BIT_MASK, bit_mask)] {
         bios.write_register(port::GRAPHICS_INDEX, register, value);
     }

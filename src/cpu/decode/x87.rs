@@ -76,7 +76,7 @@ fn numeric(it: &Draft) -> Option<(Code, Clocks)> {
         M::Fist | M::Fistp => row!(it, real(store), always(88, 32)),
         M::Fxch => row!(it, general(exchange), always(18, 4)),
         M::Fldz => row!(it, general(load_constant, 0.0), moves),
-        M::Fld1 => row!(it, general(load_constant, 1.0), moves),
+        M::Fld1 => row!(it, general(load_constant, 1.0), always(24, 4)),
         M::Fldpi => row!(it, general(load_constant, PI), always(40, 8)),
         M::Fldl2e => row!(it, general(load_constant, LOG2_E), always(40, 8)),
         M::Fldl2t => row!(it, general(load_constant, LOG2_10), always(40, 8)),

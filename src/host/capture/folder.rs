@@ -64,6 +64,13 @@ impl Folder {
         Ok(short_names::assign(entries).into_iter().map(named).collect())
     }
 
+    /// The canonical path of a file whose last names are given as DOS has them.
+    pub(super) fn find_by_dos_name(path: &Path) -> Option<PathBuf> {
+        let top = path.ancestors().find(|folder| Path::new(".").join(folder).is_dir())?;
+        let rest = path.strip_prefix(top).ok()?.to_str()?.replace('/', "\\");
+        Folder::new(top).locate(&rest).ok()??.canonicalize().ok()
+    }
+
     fn locate(&self, path: &str) -> io::Result<Option<PathBuf>> {
         if path.is_empty() {
             return Ok(Some(self.0.clone()));

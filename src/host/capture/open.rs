@@ -62,7 +62,7 @@ impl Program {
         if let Some(archive) = path.ancestors().find(is_archive) {
             return Ok((archive.canonicalize()?, path.strip_prefix(archive).unwrap_or(path).into()));
         }
-        let path = path.canonicalize()?;
+        let path = path.canonicalize().or_else(|error| Folder::find_by_dos_name(path).ok_or(error))?;
         Ok(match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) if !path.is_dir() => (folder.into(), name.into()),
             _ => (path, PathBuf::new()),

@@ -37,6 +37,13 @@ pub(super) fn png_error(error: png::EncodingError) -> io::Error {
 }
 
 impl Picture {
+    /// A picture of whole rows of pixels, each `0x00RRGGBB`.
+    pub fn new(width: usize, mut colors: Vec<u32>) -> Picture {
+        let height = colors.len().checked_div(width).unwrap_or(0);
+        colors.truncate(width * height);
+        Picture { size: (width, height), colors, indexed: None }
+    }
+
     /// The width and height.
     pub fn size(&self) -> (usize, usize) {
         self.size
