@@ -1,20 +1,17 @@
-//! Batch files, and the commands that the shell has built in.
+//! Batch files: their lines, parameters, conditions and labels.
 
 use std::rc::Rc;
 
 use super::call::{self, Call};
+use super::commands::{self, files, say};
 use super::drive;
-use super::error::{Answer, DosError};
 use super::shell::{self, current};
-use super::{ansi, console, folders, names};
 use crate::bios::regs::Regs;
-use crate::files::disk::{is_folder, split};
 
-const END_OF_FILE: char = '\x1A';
+pub const END_OF_FILE: char = '\x1A';
 /// Beyond these, a batch file is calling itself or doubling a variable for ever.
 const DEEPEST_CALLS: usize = 64;
 const LONGEST_LINE: usize = 1024;
-const MOST_VARIABLES: usize = 256;
 const LARGEST_FILE: usize = 1 << 20;
 
 #[derive(Clone)]
@@ -40,7 +37,7 @@ impl Batch {
 }
 
 /// A line's first word, and the rest with the blank or the sign that ended the word.
-fn first_word(line: &str) -> (&str, &str) {
+pub fn first_word(line: &str) -> (&str, &str) {
     let line = line.trim_start();
     line.split_at(line.find([' ', '\t', '=', ',', ';']).unwrap_or(line.len()))
 }
@@ -95,10 +92,6 @@ pub fn next_line(call: &mut Call) -> Option<String> {
     Some(line.chars().chain(rest.chars()).take(LONGEST_LINE).collect::<String>().trim_start().into())
 }
 
-fn say(call: &mut Call, text: &str) {
-    console::echo(call, &call::bytes(&format!("{text}\r\n")));
-}
-
 /// Runs a batch file's line. Gives the call of DOS that it comes to, if any.
 pub fn run(call: &mut Call, line: &str) -> Option<Regs> {
     if !current(call).is_quiet && !line.starts_with(['@', ':']) {
@@ -126,7 +119,7 @@ pub fn run(call: &mut Call, line: &str) -> Option<Regs> {
         shell::fail(call, line, error);
         return None;
     }
-    run_as_written(call, command)
+    commands::run(call, command)
 }
 
 /// What follows an IF's condition, if that holds.
@@ -143,32 +136,7 @@ fn command_if<'a>(call: &mut Call, text: &'a str) -> Option<&'a str> {
     (holds != is_negated).then_some(command.trim_start())
 }
 
-/// The paths of the files that a name with wildcards stands for. There is at least one.
-fn files(call: &mut Call, name: &str) -> Answer<Vec<String>> {
-    let named = names::resolve(&call.dos.folders.current, name)?;
-    let found = folders::matching(call, &named)?.into_iter().filter(|(name, _)| !is_folder(name));
-    let paths: Vec<String> = found.map(|(name, _)| format!("{}{name}", named.0)).collect();
-    if paths.is_empty() { Err(DosError::FileNotFound) } else { Ok(paths) }
-}
-
-fn copy(call: &mut Call, operands: &str) -> Answer {
-    let mut words = operands.split_whitespace().filter(|word| !word.starts_with('/'));
-    let (sources, target) = (files(call, words.next().unwrap_or(""))?, words.next().unwrap_or("."));
-    let (folder, name) = names::resolve(&call.dos.folders.current, target)?;
-    for source in sources {
-        let own_name = split(&source).1.to_string();
-        let named = match format!("{folder}{name}\\") {
-            _ if name.is_empty() => (folder.clone(), own_name),
-            inner if drive::exists(call, &inner)? => (inner, own_name),
-            _ => (folder.clone(), name.clone()),
-        };
-        let (path, contents) = (names::file(call, named)?, drive::read(call, &source)?);
-        drive::save(call, &path, Some(&contents))?;
-    }
-    Ok(())
-}
-
-fn go_to(call: &mut Call, label: &str) {
+pub fn go_to(call: &mut Call, label: &str) {
     let key = |label: &str| first_word(label.trim_start_matches([':', ' '])).0.to_ascii_uppercase();
     let Some(batch) = current(call).batches.last_mut() else { return };
     let place =
@@ -179,58 +147,8 @@ fn go_to(call: &mut Call, label: &str) {
     }
 }
 
-fn set(call: &mut Call, name: &str, value: &str) {
-    let (name, variables) = (name.trim().to_ascii_uppercase(), &mut current(call).variables);
-    variables.remove(&name);
-    if !value.is_empty() && variables.len() < MOST_VARIABLES {
-        variables.insert(name, value.into());
+pub fn shift(call: &mut Call) {
+    if let Some(batch) = current(call).batches.last_mut().filter(|batch| !batch.parameters.is_empty()) {
+        batch.parameters.remove(0);
     }
-}
-
-pub fn run_as_written(call: &mut Call, command: &str) -> Option<Regs> {
-    let (mut word, mut tail) = first_word(command);
-    let starts_with =
-        |name: &str| word.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
-    if let Some(name) = ["cd.", "cd\\", "echo."].into_iter().find(|name| starts_with(name)) {
-        (word, tail) = command.trim_start().split_at(name.len() - 1);
-    }
-    let operand = tail.trim_start_matches([' ', '\t', '=']).trim_end();
-    let named = names::resolve(&call.dos.folders.current, operand);
-    let answer = match word.to_ascii_lowercase().as_str() {
-        "" | "c:" | "break" | "prompt" | "verify" => Ok(()),
-        "call" | "lh" | "loadhigh" | "loadfix" => {
-            let (name, tail) = first_word(tail);
-            return shell::start(call, name, tail, true);
-        }
-        "pause" => {
-            say(call, "Press any key to continue . . .");
-            return Some(Regs::function(0x07, 0));
-        }
-        "echo" if operand.eq_ignore_ascii_case("on") => Ok(current(call).is_quiet = false),
-        "echo" if operand.eq_ignore_ascii_case("off") => Ok(current(call).is_quiet = true),
-        "echo" => Ok(say(call, tail.get(1..).unwrap_or(""))),
-        "cls" => Ok(ansi::clear_screen(call)),
-        "exit" => Ok(current(call).batches.clear()),
-        "goto" => Ok(go_to(call, operand)),
-        "shift" => Ok(current(call)
-            .batches
-            .last_mut()
-            .into_iter()
-            .for_each(|batch| _ = batch.parameters.drain(..batch.parameters.len().min(1)))),
-        "set" => Ok(operand.split_once('=').into_iter().for_each(|(name, value)| set(call, name, value))),
-        "path" => Ok(set(call, "PATH", operand)),
-        "cd" | "chdir" => named.and_then(|named| folders::change(call, named)),
-        "md" | "mkdir" => named.and_then(|named| folders::make(call, named)),
-        "copy" => copy(call, operand),
-        "del" | "erase" => files(call, operand)
-            .and_then(|paths| paths.iter().try_for_each(|path| folders::delete(call, path))),
-        "type" => files(call, operand).and_then(|paths| drive::read(call, &paths[0])).map(|file| {
-            console::echo(call, file.split(|&byte| byte == END_OF_FILE as u8).next().unwrap_or(&[]))
-        }),
-        _ => return shell::start(call, word, tail, false),
-    };
-    if let Err(error) = answer {
-        call.notice(format!("{}: {error}", command.trim()));
-    }
-    None
 }

@@ -47,21 +47,28 @@ impl Firmware for Gate<'_> {
     fn serve(&mut self, state: &mut State, bus: &mut Bus) -> Option<Result<Time, Halt>> {
         let (here, call) = (state.code(), &mut self.call(state, bus));
         let is = |routine: FarPointer| here.linear() == routine.linear();
-        let door: fn(&mut Call, FarPointer) -> Result<(), Halt> = match stub_at(here) {
-            Some(_) => |call, here| drive(call, Service::Entry(stub_at(here).unwrap_or(0))),
-            None if is(rom::WOKEN) => |call, _| {
-                let service = pop_service(call);
-                drive(call, service)
-            },
-            None if is(rom::RETURNED) => |call, _| go_on_after_call(call),
-            None if is(rom::LINGER) => |call, here| Ok(linger(call, here)),
-            None if is(rom::XMS_SERVICE) => |call, _| Ok(xms::serve(call)),
-            None if is(rom::SHELL) => |call, _| Ok(shell::serve(call)),
-            None if is(rom::RESET) => |_, _| Err(Halt::Restart),
-            None => return None,
-        };
         call.cpu.ip = here.plus(SERVICE_OPCODE.len() as u16).offset;
-        Some(door(call, here).map(|()| call.bios.cost))
+        let mut outcome = Ok(());
+        match stub_at(here) {
+            Some(vector) => outcome = drive(call, Service::Entry(vector)),
+            None if is(rom::WOKEN) || is(rom::RETURNED) => {
+                let service = pop_service(call);
+                // The flags that a call gave back are the next service's input.
+                if is(rom::RETURNED) {
+                    store_flags(call);
+                }
+                outcome = drive(call, service);
+            }
+            None if is(rom::LINGER) => linger(call, here),
+            None if is(rom::XMS_SERVICE) => xms::serve(call),
+            None if is(rom::SHELL) => shell::serve(call),
+            None if is(rom::RESET) => outcome = Err(Halt::Restart),
+            None => {
+                call.cpu.jump(here);
+                return None;
+            }
+        }
+        Some(outcome.map(|()| call.bios.cost))
     }
 }
 
@@ -75,13 +82,6 @@ fn pop_service(call: &mut Call) -> Service {
         [0, vector] => Service::Entry(vector),
         [_, place] => Service::CONTINUATIONS.get(usize::from(place)).copied().unwrap_or(Service::Return),
     }
-}
-
-/// The flags that the call gave back are the next service's input.
-fn go_on_after_call(call: &mut Call) -> Result<(), Halt> {
-    let service = pop_service(call);
-    store_flags(call);
-    drive(call, service)
 }
 
 /// A service's carry and zero flags are those that its IRET will pop.

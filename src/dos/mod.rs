@@ -9,6 +9,7 @@ mod arena;
 mod batch;
 mod calendar;
 mod call;
+mod commands;
 mod console;
 mod drive;
 mod ems;

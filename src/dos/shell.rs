@@ -8,7 +8,7 @@ use super::drive;
 use super::error::{Answer, DosError};
 use super::handles::{self, IfFound, STANDARD_OUTPUT};
 use super::process::{self, ENVIRONMENT, PREFIX_PARAGRAPHS, TAIL};
-use super::{arena, console, names, rom};
+use super::{arena, commands, console, names, rom};
 use crate::bios::regs::{FarPointer, Regs};
 use crate::cpu::flags::Flag;
 use crate::hardware::bus::linear;
@@ -137,7 +137,7 @@ pub fn serve(call: &mut Call) {
     let next = match batch::next_line(call) {
         Some(line) => batch::run(call, &line),
         None => match current(call).commands.pop_front() {
-            Some(command) => batch::run_as_written(call, &command),
+            Some(command) => commands::run(call, &command),
             None if call.dos.shells.len() == 1 => {
                 let status = current(call).status;
                 return end_run(call, status);

@@ -35,7 +35,7 @@ fn control(call: &mut Call) -> Answer {
         // A device's raw mode only spares DOS some work, as long as it is written to.
         0x01 => _ = opening(call, regs.bx)?,
         0x06 if is_keyboard(call, regs.bx) => {
-            call.regs.ax = 0x4400 | 0xFF * u16::from(console::has_key(call))
+            call.regs.ax = if console::has_key(call) { 0x44FF } else { 0x4400 }
         }
         0x06 => {
             let has_more = (seek(call, regs.bx, 1, 0)? as usize) < contents(call, regs.bx)?.len();

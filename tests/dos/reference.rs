@@ -178,7 +178,11 @@ fn integer_instructions_agree_with_the_host() {
         let edges = [0, 1, 0x7F, 0x80, 0xFFFF, 0x8000, 0x7FFF_FFFF, 0x8000_0000, u32::MAX];
         let value = |place| {
             let bits = random(number, place);
-            if bits % 3 == 0 { edges[(bits >> 8) as usize % edges.len()] } else { (bits >> 32) as u32 }
+            if bits.is_multiple_of(3) {
+                edges[(bits >> 8) as usize % edges.len()]
+            } else {
+                (bits >> 32) as u32
+            }
         };
         std::array::from_fn(|place| if place == 7 { random(number, 7) as u32 & ALL } else { value(place) })
     });
