@@ -15,6 +15,11 @@ pub fn to_char(code: u8) -> char {
     GLYPHS[usize::from(code)]
 }
 
+/// Bytes as text, in which ASCII's control characters stay what they are.
+pub fn to_text(bytes: &[u8]) -> String {
+    bytes.iter().map(|&code| if code.is_ascii() { code.into() } else { to_char(code) }).collect()
+}
+
 /// The code for `character`, if the code page has it. ASCII's control characters keep their codes.
 pub fn from_char(character: char) -> Option<u8> {
     match character {

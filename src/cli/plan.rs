@@ -108,10 +108,10 @@ fn find_guest(name: &str, folder: &Path) -> Result<Guest, Failure> {
     match Program::open(&path) {
         Ok(program) => Ok(Guest::Dos(program, path, home)),
         Err(ProgramError::Choices(choices)) => Err(Failure::wrong_call(format!(
-            "{} has several programs: {}; name one, as in `mode13 run {}`",
+            "{} has several programs: {}; name one, as in `mode13 run {:?}`",
             path.display(),
             choices.join(", ").replace('\\', "/"),
-            path.join(choices[0].replace('\\', "/")).display()
+            path.join(choices[0].replace('\\', "/"))
         ))),
         Err(error @ ProgramError::NoProgram) => {
             Err(Failure::wrong_call(format!("cannot run {}: {error}", path.display())))

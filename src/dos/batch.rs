@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::call::{self, Call};
 use super::commands::{self, files, say};
-use super::drive;
 use super::shell::{self, current};
+use super::{drive, names};
 use crate::bios::regs::Regs;
 
 pub const END_OF_FILE: char = '\x1A';
@@ -130,7 +130,11 @@ fn command_if<'a>(call: &mut Call, text: &'a str) -> Option<&'a str> {
     let (operand, command) = first_word(rest.trim_start_matches([' ', '\t', '=']));
     let holds = match word.to_ascii_lowercase().as_str() {
         "errorlevel" => operand.parse().is_ok_and(|least: u8| current(call).status >= least),
-        "exist" => files(call, operand).is_ok(),
+        // A device is in every folder, so `DIR\NUL` asks for the folder.
+        "exist" => match names::resolve(&call.dos.folders.current, operand) {
+            Ok((folder, name)) if names::device(&name).is_some() => drive::exists(call, &folder) == Ok(true),
+            _ => files(call, operand).is_ok(),
+        },
         _ => word == operand,
     };
     (holds != is_negated).then_some(command.trim_start())
@@ -142,7 +146,7 @@ pub fn go_to(call: &mut Call, label: &str) {
     let place =
         batch.lines.iter().position(|line| line.trim_start().starts_with(':') && key(line) == key(label));
     batch.next = place.unwrap_or(batch.lines.len());
-    if place.is_none() {
+    if place.is_none() && key(label) != "EOF" {
         shell::fail(call, &format!("GOTO {label}"), "the batch file has no such label");
     }
 }

@@ -5,6 +5,7 @@ use crate::bios::regs::{FarPointer, Regs};
 use crate::bios::{Bios, Reply, Service};
 use crate::board::Signs;
 use crate::cp437;
+pub use crate::cp437::to_text as text;
 use crate::cpu::flags::Flag;
 use crate::cpu::instruction::{AX, BP, BX, CX, DI, DX, SI, SP, Segment};
 use crate::cpu::state::State;
@@ -50,10 +51,6 @@ pub fn regs_of(cpu: &State) -> Regs {
         carry,
         zero,
     }
-}
-
-pub fn text(bytes: &[u8]) -> String {
-    bytes.iter().map(|&code| if code.is_ascii() { code.into() } else { cp437::to_char(code) }).collect()
 }
 
 /// Any character that code page 437 lacks becomes a question mark.

@@ -1,5 +1,7 @@
 //! The commands that the shell has built in.
 
+use std::collections::BTreeMap;
+
 use super::batch::{self, END_OF_FILE, first_word};
 use super::call::{self, Call};
 use super::error::{Answer, DosError};
@@ -22,21 +24,35 @@ pub fn files(call: &mut Call, name: &str) -> Answer<Vec<String>> {
     if paths.is_empty() { Err(DosError::FileNotFound) } else { Ok(paths) }
 }
 
+/// Sources that go to one file are joined.
 fn copy(call: &mut Call, operands: &str) -> Answer {
+    let operands = operands.replace(" +", "+").replace("+ ", "+");
     let mut words = operands.split_whitespace().filter(|word| !word.starts_with('/'));
-    let (sources, target) = (files(call, words.next().unwrap_or(""))?, words.next().unwrap_or("."));
-    let (folder, name) = names::resolve(&call.dos.folders.current, target)?;
-    for source in sources {
-        let own_name = split(&source).1.to_string();
-        let named = match format!("{folder}{name}\\") {
-            _ if name.is_empty() => (folder.clone(), own_name),
-            inner if drive::exists(call, &inner)? => (inner, own_name),
-            _ => (folder.clone(), name.clone()),
-        };
-        let (path, contents) = (names::file(call, named)?, drive::read(call, &source)?);
-        drive::save(call, &path, Some(&contents))?;
+    let sources: Answer<Vec<_>> =
+        words.next().unwrap_or("").split('+').map(|name| files(call, name)).collect();
+    let (folder, name) = inside_if_folder(call, words.next().unwrap_or("."))?;
+    let mut targets = BTreeMap::<String, Vec<u8>>::new();
+    for source in sources?.concat() {
+        let (own_name, mut contents) = (names::fill_in(&name, split(&source).1), drive::read(call, &source)?);
+        match names::device(&own_name) {
+            Some("CON") => console::print(call, &contents),
+            Some(_) => {}
+            None => {
+                let path = names::file(call, (folder.clone(), own_name))?;
+                let joined = targets.entry(path.clone()).or_default();
+                drive::claim(call, &path, joined.len() + contents.len())?;
+                joined.append(&mut contents);
+            }
+        }
     }
-    Ok(())
+    targets.iter().try_for_each(|(path, contents)| drive::save(call, path, Some(contents)))
+}
+
+/// A folder's name stands for all that is in it.
+fn inside_if_folder(call: &mut Call, path: &str) -> Answer<(String, String)> {
+    let (folder, name) = names::resolve(&call.dos.folders.current, path)?;
+    let inner = if name.is_empty() { folder.clone() } else { format!("{folder}{name}\\") };
+    Ok(if drive::exists(call, &inner)? { (inner, "*.*".into()) } else { (folder, name) })
 }
 
 fn set(call: &mut Call, name: &str, value: &str) {
@@ -70,13 +86,37 @@ pub fn run(call: &mut Call, command: &str) -> Option<Regs> {
         "echo" if operand.eq_ignore_ascii_case("off") => current(call).is_quiet = true,
         "echo" => say(call, tail.get(1..).unwrap_or("")),
         "cls" => ansi::clear_screen(call),
-        "exit" => current(call).batches.clear(),
+        "exit" => {
+            let (shell, number) =
+                (current(call), operand.rsplit(' ').next().and_then(|number| number.parse().ok()));
+            let is_local = operand.get(..2).is_some_and(|switch| switch.eq_ignore_ascii_case("/b"));
+            shell.batches.truncate(if is_local { shell.batches.len().saturating_sub(1) } else { 0 });
+            shell.status = number.unwrap_or(shell.status);
+        }
+        "cd" | "chdir" if operand.is_empty() => {
+            say(call, &format!("C:\\{}", call.dos.folders.current.trim_end_matches('\\')))
+        }
+        lower @ ("set" | "path") if operand.is_empty() => {
+            let variables = current(call)
+                .variables
+                .clone()
+                .into_iter()
+                .filter(|(name, _)| lower == "set" || name == "PATH");
+            variables.for_each(|(name, value)| say(call, &format!("{name}={value}")));
+        }
         "goto" => batch::go_to(call, operand),
         "shift" => batch::shift(call),
         "set" => operand.split_once('=').into_iter().for_each(|(name, value)| set(call, name, value)),
         "path" => set(call, "PATH", operand),
         lower => match on_files(call, lower, operand) {
             Ok(true) => {}
+            // A slash begins a switch, unless what comes before it is a folder.
+            Ok(false)
+                if let Some((name, _)) = word.split_once('/')
+                    && inside_if_folder(call, name).is_ok_and(|(_, name)| name != "*.*") =>
+            {
+                return shell::start(call, name, &command.trim_start()[name.len()..], false);
+            }
             Ok(false) => return shell::start(call, word, tail, false),
             Err(error) => call.notice(format!("{}: {error}", command.trim())),
         },
@@ -91,7 +131,24 @@ fn on_files(call: &mut Call, word: &str, operand: &str) -> Answer<bool> {
         "cd" | "chdir" => folders::change(call, named?)?,
         "md" | "mkdir" => folders::make(call, named?)?,
         "copy" => copy(call, operand)?,
-        "del" | "erase" => files(call, operand)?.iter().try_for_each(|path| folders::delete(call, path))?,
+        "rd" | "rmdir" => folders::remove(call, named?)?,
+        "del" | "erase" => {
+            let (folder, name) = inside_if_folder(call, operand)?;
+            files(call, &format!("\\{folder}{name}"))?
+                .iter()
+                .try_for_each(|path| folders::delete(call, path))?;
+        }
+        "ren" | "rename" => {
+            let (old, new) = first_word(operand);
+            for path in files(call, old)? {
+                let (folder, name) = split(&path);
+                folders::rename(
+                    call,
+                    (folder.into(), name.into()),
+                    (folder.into(), names::fill_in(new.trim(), name)),
+                )?;
+            }
+        }
         "type" => {
             let file = files(call, operand).and_then(|paths| drive::read(call, &paths[0]))?;
             console::echo(call, file.split(|&byte| byte == END_OF_FILE as u8).next().unwrap_or(&[]));

@@ -6,10 +6,11 @@ use std::collections::VecDeque;
 
 use super::ansi::{self, Ansi};
 use super::call::{Call, DONE, Outcome};
-use super::{functions, handles, process};
+use super::{functions, handles, process, rom};
 use crate::bios::regs::Regs;
 use crate::bios::rom::stub;
 use crate::bios::{Reply, Service, vector};
+use crate::cpu::Halt;
 
 const CONTROL_C: u8 = 0x03;
 const BACKSPACE: u8 = 0x08;
@@ -58,10 +59,23 @@ fn take_key(call: &mut Call) -> Option<u8> {
 fn control_c(call: &mut Call) -> Outcome {
     print(call, b"^C\r\n");
     call.dos.console.line.clear();
-    call.push_frame(stub(vector::DOS));
+    call.push(call.cpu.stack().offset);
+    call.push_frame(rom::AFTER_CONTROL_C);
     let handler = call.bios.vector(process::CONTROL_C);
     call.cpu.jump(handler);
     Outcome::Gone
+}
+
+/// A handler that ends with RETF leaves the flags on the stack, and can end the program by setting carry.
+pub fn after_control_c(call: &mut Call) -> Result<(), Halt> {
+    if call.pop() != call.cpu.stack().offset {
+        call.pop();
+        if call.regs.carry {
+            return process::terminate(call, 0, process::How::ByControlC).map(drop);
+        }
+    }
+    call.cpu.jump(stub(vector::DOS));
+    Ok(())
 }
 
 pub fn serve(call: &mut Call, function: u8) -> Outcome {

@@ -21,9 +21,18 @@ const BYTE: Time = Time::from_nanos(1);
 pub struct Written(BTreeMap<String, usize>);
 
 impl Written {
+    pub fn release(&mut self, path: &str) {
+        self.0.remove(path);
+    }
+
     pub fn room(&self) -> usize {
         MOST_BYTES - self.0.values().sum::<usize>()
     }
+}
+
+/// Whether a drive's number, which is 1 for A:, means C:. Number 0 is the current drive.
+pub fn is_c(number: u8) -> bool {
+    matches!(number, 0 | 3)
 }
 
 pub fn exists(call: &mut Call, path: &str) -> Answer<bool> {
@@ -68,7 +77,9 @@ pub fn claim(call: &mut Call, path: &str, size: usize) -> Answer {
 pub fn save(call: &mut Call, path: &str, contents: Option<&[u8]>) -> Answer {
     match contents {
         Some(contents) => claim(call, path, contents.len())?,
-        None => _ = call.dos.written.0.remove(path),
+        // A file that is open takes room until it is closed.
+        None if call.dos.handles.is_open(path) => {}
+        None => call.dos.written.release(path),
     }
     call.bios.cost += SAVE + BYTE * contents.map_or(0, <[u8]>::len) as u64;
     call.files.write(call.bios.bus, path, contents)?;

@@ -1,6 +1,7 @@
 //! INT 67h: expanded memory, as LIM 4.0 has it, in 16K pages that are shown in the frame at E000h.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::call::Call;
 use crate::bios::regs::FarPointer;
@@ -41,9 +42,16 @@ struct Owner {
     name: [u8; 8],
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Ems {
     owners: BTreeMap<u16, Owner>,
+}
+
+/// Handle 0 is the operating system's.
+impl Default for Ems {
+    fn default() -> Ems {
+        Ems { owners: BTreeMap::from([(0, Owner::default())]) }
+    }
 }
 
 impl Ems {
@@ -176,34 +184,38 @@ fn function(call: &mut Call) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The address of each byte of a region, from its kind, its handle, its offset and its segment or page.
-fn region(call: &mut Call, at: u32, length: u32) -> Result<Vec<u32>, Failure> {
+/// The stretches of memory that make up a region, from its kind, its handle, its offset and its segment or page.
+fn region(call: &mut Call, at: u32, length: u32) -> Result<Vec<Range<u32>>, Failure> {
     let (is_expanded, handle) = (call.bios.read::<u8>(at) != 0, call.bios.read(at + 1));
     let start = FarPointer::from(call.bios.read::<u32>(at + 3));
     if !is_expanded {
-        return Ok((start.linear()..).take(length as usize).collect());
+        return Ok(vec![start.linear()..start.linear() + length; 1]);
     }
     let (pages, first) =
         (&call.dos.ems.owner(handle)?.pages, u32::from(start.segment) * PAGE_BYTES + u32::from(start.offset));
-    let address = |place: u32| Some(pages.get((place / PAGE_BYTES) as usize)? + place % PAGE_BYTES);
-    (first..first + length).map(address).collect::<Option<_>>().ok_or(Failure::LogicalPage)
+    let stretch = |number: u32| {
+        let (page, own) = (*pages.get(number as usize)?, number * PAGE_BYTES);
+        Some(page + first.saturating_sub(own)..page + (first + length - own).min(PAGE_BYTES))
+    };
+    (first / PAGE_BYTES..(first + length).div_ceil(PAGE_BYTES))
+        .map(stretch)
+        .collect::<Option<_>>()
+        .ok_or(Failure::LogicalPage)
 }
 
 fn move_region(call: &mut Call, request: u32, exchanges: bool) -> Result<(), Failure> {
     let length =
         Some(call.bios.read::<u32>(request)).filter(|&length| length <= 1 << 20).ok_or(Failure::Length)?;
     let regions = [region(call, request + 4, length)?, region(call, request + 11, length)?];
-    fn runs(addresses: &[u32]) -> impl Iterator<Item = &[u32]> {
-        addresses.chunk_by(|&before, &after| before + 1 == after)
-    }
     let [from, to] = regions.each_ref().map(|region| {
-        runs(region).flat_map(|run| call.bios.read_bytes(run[0], run.len())).collect::<Vec<u8>>()
+        region.iter().map(|run| call.bios.read_bytes(run.start, run.len())).collect::<Vec<_>>().concat()
     });
     for (region, mut bytes) in
         [(&regions[1], &from[..]), (&regions[0], &to[..])].into_iter().take(1 + usize::from(exchanges))
     {
-        runs(region)
-            .for_each(|run| call.bios.write_bytes(run[0], bytes.split_off(..run.len()).unwrap_or_default()));
+        region.iter().for_each(|run| {
+            call.bios.write_bytes(run.start, bytes.split_off(..run.len()).unwrap_or_default())
+        });
     }
     Ok(())
 }

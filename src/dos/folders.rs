@@ -8,11 +8,11 @@ use std::collections::VecDeque;
 use super::call::{self, Call};
 use super::drive;
 use super::error::{Answer, DosError};
-use super::functions::DRIVE_C;
 use super::{handles, names};
 use crate::files::disk::{dos_name, is_folder};
 use crate::hardware::bus::linear;
 
+const READ_ONLY_HIDDEN_SYSTEM: u16 = 0x07;
 const VOLUME: u16 = 0x08;
 const FOLDER: u16 = 0x10;
 const ARCHIVE: u16 = 0x20;
@@ -43,16 +43,20 @@ pub fn serve(call: &mut Call) -> Answer {
             let attributes = attributes(call, named?)?;
             if regs.al() == 0 {
                 (call.regs.ax, call.regs.cx) = (attributes, attributes);
+            } else if regs.cx & READ_ONLY_HIDDEN_SYSTEM != 0 {
+                call.notice(
+                    "the program makes a file read-only or hidden, and C: keeps no attributes".into(),
+                );
             }
         }
-        0x47 if regs.dl() == 0 || regs.dl() == DRIVE_C + 1 => {
+        0x47 if drive::is_c(regs.dl()) => {
             let current = call.dos.folders.current.trim_end_matches('\\').to_string();
             call.write_text(linear(regs.ds, regs.si), &current);
         }
         0x47 => return Err(DosError::InvalidDrive),
         0x4E => begin_search(call, named?)?,
         0x4F => continue_search(call)?,
-        0x56 => rename(call, named?)?,
+        0x56 => names::resolve_at(call, regs.es, regs.di).and_then(|new| rename(call, named?, new))?,
         _ => {
             let (folder, name) = names::resolve_at(call, regs.ds, regs.si)?;
             call.write_text(linear(regs.es, regs.di), &format!("C:\\{folder}{name}"));
@@ -84,7 +88,7 @@ pub fn make(call: &mut Call, named: (String, String)) -> Answer {
     }
 }
 
-fn remove(call: &mut Call, named: (String, String)) -> Answer {
+pub fn remove(call: &mut Call, named: (String, String)) -> Answer {
     match existing_folder(call, named)? {
         path if call.dos.folders.current.starts_with(&path) => Err(DosError::CurrentFolder),
         path if drive::list(call, &path)?.is_empty() => drive::save(call, &path, None),
@@ -104,8 +108,8 @@ fn attributes(call: &mut Call, named: (String, String)) -> Answer<u16> {
     if drive::exists(call, &path)? { Ok(ARCHIVE) } else { Err(DosError::FileNotFound) }
 }
 
-fn rename(call: &mut Call, named: (String, String)) -> Answer {
-    let (from, to) = (names::file(call, named)?, names::file_at(call, call.regs.es, call.regs.di)?);
+pub fn rename(call: &mut Call, named: (String, String), new: (String, String)) -> Answer {
+    let (from, to) = (names::file(call, named)?, names::file(call, new)?);
     if drive::exists(call, &format!("{from}\\"))? {
         call.notice(format!("cannot rename the folder {from}: only files can be renamed"));
         return Err(DosError::AccessDenied);
@@ -116,6 +120,7 @@ fn rename(call: &mut Call, named: (String, String)) -> Answer {
         return Err(DosError::AccessDenied);
     }
     drive::save(call, &to, Some(&contents))?;
+    call.dos.handles.note_renamed(&from, &to);
     drive::save(call, &from, None)
 }
 

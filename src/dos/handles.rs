@@ -61,6 +61,20 @@ pub struct Handles {
 }
 
 impl Handles {
+    pub fn is_open(&self, path: &str) -> bool {
+        self.contents.contains_key(path)
+    }
+
+    pub fn note_renamed(&mut self, from: &str, to: &str) {
+        let moved = self.contents.remove(from).map(|open| (to.to_string(), open));
+        self.contents.extend(moved);
+        let renamed = self
+            .openings
+            .values_mut()
+            .filter(|opening| matches!(&opening.thing, Thing::File(path) if path == from));
+        renamed.for_each(|opening| opening.thing = Thing::File(to.into()));
+    }
+
     pub fn note_saved(&mut self, path: &str, is_deleted: bool) {
         if let Some(open) = self.contents.get_mut(path) {
             (open.is_unsaved, open.is_deleted) = (false, is_deleted);
@@ -210,8 +224,10 @@ pub fn close(call: &mut Call, handle: u16) -> Answer {
     }
     let Thing::File(path) = &thing else { return Ok(()) };
     let saved = save_open(call, path);
-    if !call.dos.handles.openings.values().any(|other| other.thing == thing) {
-        call.dos.handles.contents.remove(path);
+    if !call.dos.handles.openings.values().any(|other| other.thing == thing)
+        && call.dos.handles.contents.remove(path).is_some_and(|open| open.is_deleted)
+    {
+        call.dos.written.release(path);
     }
     saved
 }

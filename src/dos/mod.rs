@@ -25,6 +25,7 @@ mod program;
 mod rom;
 mod shell;
 mod transfers;
+mod vectors;
 mod xms;
 
 use crate::board::{Board, Crash};

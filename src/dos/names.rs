@@ -3,7 +3,7 @@
 use super::call::{self, Call};
 use super::drive;
 use super::error::{Answer, DosError};
-use crate::files::disk::{LONGEST_PATH, dos_name, is_device, split};
+use crate::files::disk::{LONGEST_PATH, capitals, dos_name, is_device, split};
 use crate::hardware::bus::linear;
 
 /// Eight characters and three, filled up with blanks, and with `?` for any character.
@@ -16,7 +16,7 @@ pub fn pattern(name: &str) -> Pattern {
     let (first, second) = pattern.split_at_mut(8);
     for (field, text) in [(first, stem), (second, extension)] {
         let (given, any) = text.split_once('*').map_or((text, b' '), |(before, _)| (before, b'?'));
-        let characters = call::bytes(&given.to_ascii_uppercase()).into_iter().chain(std::iter::repeat(any));
+        let characters = call::bytes(&capitals(given)).into_iter().chain(std::iter::repeat(any));
         field.iter_mut().zip(characters).for_each(|(place, character)| *place = character);
     }
     pattern
@@ -28,7 +28,16 @@ pub fn matches(wanted: &Pattern, name: &str) -> bool {
 
 /// DOS cuts a name that is too long down to size.
 fn shorten(name: &str) -> String {
-    let pattern = pattern(name);
+    name_of(pattern(name))
+}
+
+/// A name whose wildcards take the characters that another has in their places.
+pub fn fill_in(wild: &str, other: &str) -> String {
+    let (wild, other) = (pattern(wild), pattern(other));
+    name_of(std::array::from_fn(|place| if wild[place] == b'?' { other[place] } else { wild[place] }))
+}
+
+fn name_of(pattern: Pattern) -> String {
     let [stem, extension] = [&pattern[..8], &pattern[8..]].map(|field| call::text(field.trim_ascii()));
     if extension.is_empty() { stem } else { format!("{stem}.{extension}") }
 }
@@ -38,6 +47,7 @@ fn shorten(name: &str) -> String {
 pub fn resolve(current: &str, path: &str) -> Answer<(String, String)> {
     let path = match path.trim().split_once(':') {
         Some(("C" | "c", path)) => path,
+        Some((name, "")) if is_device(&capitals(name)) => name,
         Some(_) => return Err(DosError::PathNotFound),
         None => path.trim(),
     };
@@ -99,7 +109,7 @@ pub fn parse_into_fcb(call: &mut Call) {
         }
     }
     call.regs.si = regs.si.wrapping_add(length as u16);
-    call.regs.set_al(if matches!(fcb[0], 0 | 3) { fcb.contains(&b'?').into() } else { 0xFF });
+    call.regs.set_al(if drive::is_c(fcb[0]) { fcb.contains(&b'?').into() } else { 0xFF });
 }
 
 #[cfg(test)]

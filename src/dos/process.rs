@@ -116,8 +116,7 @@ fn load(call: &mut Call, image: &Image, segment: u16, factor: u16) {
 pub fn execute(call: &mut Call) -> Answer<Outcome> {
     let (regs, block) = (call.regs, linear(call.regs.es, call.regs.bx));
     let path = names::file_at(call, regs.ds, regs.dx)?;
-    let is_shell = path.ends_with(shell::NAME);
-    let file = if is_shell { shell::image() } else { drive::read(call, &path)? };
+    let file = if shell::is_at(&path) { shell::image() } else { drive::read(call, &path)? };
     let image = Image::parse(&file).map_err(|cause| {
         call.notice(format!("cannot run {path}: {cause}"));
         DosError::InvalidFormat
@@ -209,8 +208,7 @@ fn place(call: &mut Call, image: &Image, prefix: u16, size: u16) -> (FarPointer,
 
 /// Intros count on the values that MS-DOS happens to leave in the registers.
 fn enter(call: &mut Call, prefix: u16, entry: FarPointer, stack: FarPointer) {
-    let is_bad =
-        |offset| if matches!(call.bios.read::<u8>(linear(prefix, offset)), 0 | 3) { 0 } else { 0xFF };
+    let is_bad = |offset| if drive::is_c(call.bios.read(linear(prefix, offset))) { 0 } else { 0xFF };
     let ax = u16::from_le_bytes(FCBS.map(is_bad));
     (0..8).for_each(|number| call.cpu.set(Register::numbered(number), Size::Dword, 0));
     let (si, di, ds, es) = (entry.offset, stack.offset, prefix, prefix);

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::image::Image;
 use crate::files::Disk;
-use crate::files::disk::{dos_path, is_folder, split};
+use crate::files::disk::{capitals, dos_path, is_folder, is_legal, split};
 
 const ENDINGS: [&str; 3] = [".BAT", ".COM", ".EXE"];
 /// Names that say that a program is the one to start, and that it is not.
@@ -73,6 +73,15 @@ impl Program {
         match ENDINGS.iter().find(|&ending| path.ends_with(ending)) {
             None => return Err(not_dos("its name does not end in .COM, .EXE or .BAT".into())),
             Some(&".BAT") => {}
+            Some(&".EXE")
+                if !file.is_empty()
+                    && !file.starts_with(b"MZ")
+                    && str::from_utf8(&file).is_ok_and(|text| {
+                        !text.contains(|it: char| it.is_control() && !it.is_whitespace())
+                    }) =>
+            {
+                return Err(not_dos("it is text".into()));
+            }
             Some(_) => _ = Image::parse(&file).map_err(|cause| not_dos(cause.to_string()))?,
         }
         Ok(Program { folder: Rc::new(folder), hash: xxh3_64(&file), path, before: Vec::new() })
@@ -81,7 +90,14 @@ impl Program {
     /// The obvious program on a disk that is called `title`: the only one, the one of that name, one with a name
     /// like RUN or START, or the only one that is not called SETUP or the like. If there are none but just one folder, that is looked in.
     pub fn obvious(folder: impl Disk + 'static, title: &str) -> Result<Program, ProgramError> {
-        let mut inside = String::new();
+        Program::obvious_in(folder, String::new(), title)
+    }
+
+    pub(crate) fn obvious_in(
+        folder: impl Disk + 'static,
+        mut inside: String,
+        title: &str,
+    ) -> Result<Program, ProgramError> {
         let (programs, folders) = loop {
             let (folders, mut files): (Vec<_>, Vec<_>) =
                 folder.list(&inside)?.into_keys().partition(|name| is_folder(name));
@@ -91,7 +107,14 @@ impl Program {
                 _ => break (files, folders),
             }
         };
-        let stem = |name: &str| name.split('.').next().unwrap_or("").to_ascii_uppercase();
+        let stem = |name: &str| {
+            capitals(name)
+                .chars()
+                .take_while(|&character| character != '.')
+                .filter(|&character| is_legal(character))
+                .take(8)
+                .collect::<String>()
+        };
         let rules: [&dyn Fn(&str) -> bool; 3] =
             [&|own| own == stem(title), &|own| STARTERS.contains(&own), &|own| {
                 programs.len() == 1 || !HELPERS.contains(&own)
@@ -112,7 +135,11 @@ impl Program {
                 .filter(|name| ENDINGS.iter().any(|ending| name.ends_with(ending)));
             choices.extend(names.map(|name| format!("{path}{name}")));
         }
-        Err(if choices.is_empty() { ProgramError::NoProgram } else { ProgramError::Choices(choices) })
+        match &choices[..] {
+            [] => Err(ProgramError::NoProgram),
+            [only] => Program::new(folder, only),
+            _ => Err(ProgramError::Choices(choices)),
+        }
     }
 
     /// Runs a DOS command first, such as a driver with its arguments. Commands run in the order in which they are added.

@@ -31,6 +31,8 @@ pub const RETURN_FAR: FarPointer = routine(8);
 /// Programs find the EMS driver by the name at offset 10 in its handler's segment.
 const EMS_NAME: FarPointer = routine(0).plus(10);
 const EMS: FarPointer = routine(9);
+/// Where a handler of Ctrl-C returns to.
+pub const AFTER_CONTROL_C: FarPointer = routine(10);
 pub const RESET: FarPointer = FarPointer { segment: 0xFFFF, offset: 0 };
 
 /// A byte that is always 0, because no interrupt comes in the middle of a service.
@@ -51,7 +53,7 @@ const POPS: [u8; 9] = [0x58, 0x5B, 0x59, 0x5A, 0x5E, 0x5F, 0x5D, 0x1F, 0x07];
 
 pub fn install(call: &mut Call) {
     let (service, ems_stub) = (&SERVICE_OPCODE[..], u32::from(rom::stub(ems::VECTOR)).to_le_bytes());
-    let routines: [(FarPointer, &[&[u8]]); 11] = [
+    let routines: [(FarPointer, &[&[u8]]); 12] = [
         (RESTORE, &[&POPS, &[IRET]]),
         (SLEEP, &[&[STI, HLT, CLI], service, &[IRET]]),
         (RETURNED, &[service, &[IRET]]),
@@ -62,6 +64,7 @@ pub fn install(call: &mut Call) {
         (RETURN_FAR, &[&[RETF]]),
         (EMS_NAME, &[ems::DEVICE.as_bytes()]),
         (EMS, &[&[JMP_FAR], &ems_stub]),
+        (AFTER_CONTROL_C, &[service]),
         (RESET, &[service]),
     ];
     routines.into_iter().for_each(|(at, parts)| call.bios.bus.burn(at.linear(), &parts.concat()));

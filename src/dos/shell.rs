@@ -11,12 +11,12 @@ use super::process::{self, ENVIRONMENT, PREFIX_PARAGRAPHS, TAIL};
 use super::{arena, commands, console, names, rom};
 use crate::bios::regs::{FarPointer, Regs};
 use crate::cpu::flags::Flag;
+use crate::files::disk::split;
 use crate::hardware::bus::linear;
 use crate::hardware::event::EventKind;
 use crate::hardware::sound_blaster::SoundCard;
 use crate::time::Time;
 
-pub const NAME: &str = "COMMAND.COM";
 const LONGEST_TAIL: usize = 126;
 /// The status of a run whose last command could not be started.
 const NOT_STARTED: u8 = 2;
@@ -51,6 +51,11 @@ impl Shell {
     fn has_work(&self) -> bool {
         !self.commands.is_empty() || self.batches.iter().any(Batch::has_lines)
     }
+}
+
+/// It is in every folder, and takes the place of any other of its name.
+pub fn is_at(path: &str) -> bool {
+    split(path).1 == "COMMAND.COM"
 }
 
 /// A program that is a jump into ROM.
@@ -165,13 +170,22 @@ fn tidy_up(call: &mut Call) {
             fail(call, &path, DosError::OutOfMemory)
         }
         // Whatever else has gone wrong, the user has been told.
-        (Some(_), true) => current(call).status = NOT_STARTED,
+        (Some(_), true) => give_up(call),
     }
 }
 
 pub fn fail(call: &mut Call, command: &str, cause: impl std::fmt::Display) {
     call.notice(format!("cannot run {command}: {cause}"));
-    current(call).status = NOT_STARTED;
+    give_up(call);
+}
+
+/// A batch file goes on after a line that fails, but what the user has named does not.
+fn give_up(call: &mut Call) {
+    let shell = current(call);
+    shell.status = NOT_STARTED;
+    if shell.batches.is_empty() {
+        shell.commands.clear();
+    }
 }
 
 pub fn redirect_output(call: &mut Call, path: &str, appends: bool) -> Answer {
@@ -195,18 +209,31 @@ fn find(call: &mut Call, name: &str) -> Option<String> {
         let endings = if name.contains('.') { &[""][..] } else { &[".COM", ".EXE", ".BAT"] };
         endings.iter().find_map(|ending| {
             let path = names::file(call, (folder.clone(), format!("{name}{ending}"))).ok()?;
-            (path.ends_with(NAME) || drive::exists(call, &path).ok()?).then_some(path)
+            (is_at(&path) || drive::exists(call, &path).ok()?).then_some(path)
         })
     })
 }
 
 /// Starts a program or a batch file. Without `returns`, that takes the place of the one that is running.
 pub fn start(call: &mut Call, name: &str, tail: &str, returns: bool) -> Option<Regs> {
+    let name = name.trim_matches('"');
     let Some(path) = find(call, name) else {
         console::print(call, b"Bad command or file name\r\n");
         fail(call, name, "it is neither a program on C: nor a command that this DOS has");
         return None;
     };
+    // A long name is cut to eight characters, which may have led to another program with the same eight.
+    let stem = name.rsplit(['\\', '/']).next().and_then(|name| name.split('.').next()).unwrap_or("");
+    if let (9.., Some((before, ending))) = (stem.chars().count(), path.rsplit_once('.')) {
+        let twin = format!(
+            "{}~1.{ending}",
+            before.chars().take(before.chars().count().saturating_sub(2)).collect::<String>()
+        );
+        if drive::exists(call, &twin) == Ok(true) {
+            fail(call, name, format!("in 8.3 it may be {path} or {twin}; use one of those"));
+            return None;
+        }
+    }
     if path.ends_with(".BAT") {
         batch::start(call, &path, tail, returns);
         return None;

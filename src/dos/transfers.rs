@@ -1,17 +1,20 @@
 //! INT 21h: the functions on handles.
 
 use super::call::Call;
-use super::drive::{MOST_BYTES, MOST_FILES};
+use super::drive::{self, MOST_BYTES, MOST_FILES};
 use super::error::{Answer, DosError};
 use super::functions::{self, DRIVE_C};
 use super::handles::*;
 use super::{console, ems, names};
 
+/// In a device's information.
+const RAW: u16 = 0x20;
+
 /// Function 36h, in clusters of 32K.
 pub fn free_space(call: &mut Call) {
     let (free, regs) = (call.dos.written.room(), &mut call.regs);
     match regs.dl() {
-        drive if drive == 0 || drive == DRIVE_C + 1 => {
+        number if drive::is_c(number) => {
             (regs.ax, regs.cx, regs.bx, regs.dx) = (64, 512, (free >> 15) as u16, (MOST_BYTES >> 15) as u16)
         }
         _ => regs.ax = 0xFFFF,
@@ -32,6 +35,9 @@ fn control(call: &mut Call) -> Answer {
             };
             call.regs.ax = call.regs.dx;
         }
+        0x01 if regs.bx == 0 && regs.dx & RAW != 0 => {
+            call.notice("the program asks for raw input, and the console gives it whole lines".into())
+        }
         // A device's raw mode only spares DOS some work, as long as it is written to.
         0x01 => _ = opening(call, regs.bx)?,
         0x06 if is_keyboard(call, regs.bx) => {
@@ -42,7 +48,7 @@ fn control(call: &mut Call) -> Answer {
             call.regs.set_al(0xFF * u8::from(has_more));
         }
         0x07 => opening(call, regs.bx).map(drop).map(|()| call.regs.set_al(0xFF))?,
-        0x08 | 0x09 | 0x0E if regs.bl() != 0 && regs.bl() != DRIVE_C + 1 => {
+        0x08 | 0x09 | 0x0E if !drive::is_c(regs.bl()) => {
             return Err(DosError::InvalidDrive);
         }
         // The drive is fixed, is local and has one letter.
@@ -88,7 +94,14 @@ pub fn serve(call: &mut Call) -> Answer {
         0x6C => {
             let if_found = [IfFound::Fail, IfFound::Open, IfFound::Empty][usize::from(regs.dx & 3).min(2)];
             let (handle, was_there) = open_at(regs.si, regs.bl(), if_found, regs.dx & 0x10 != 0)?;
-            (call.regs.ax, call.regs.cx) = (handle, if was_there { 2 * if_found as u16 - 1 } else { 2 });
+            (call.regs.ax, call.regs.cx) = (
+                handle,
+                match (was_there, if_found) {
+                    (false, _) => 2,
+                    (true, IfFound::Empty) => 3,
+                    (true, _) => 1,
+                },
+            );
         }
         0x3E => close(call, handle)?,
         0x3F => call.regs.ax = read(call, handle, call.ds_dx(), regs.cx)?,

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use crate::cp437;
+
 /// A tree of files. A path is 8.3 names in capitals with `\` between them, as in `DATA\TITLE.PCX`. A folder's
 /// path ends in `\`, and the top folder's is empty.
 ///
@@ -97,7 +99,21 @@ impl Disk for BTreeMap<String, Vec<u8>> {
 }
 
 pub(crate) fn is_legal(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "!#$%&'()-@^_`{}~".contains(character)
+    character.is_ascii_alphanumeric()
+        || "!#$%&'()-@^_`{}~".contains(character)
+        || cp437::from_char(character).is_some_and(|code| code >= 0x80)
+}
+
+/// A letter stays small if code page 437 has no capital for it.
+pub(crate) fn capitals(text: &str) -> String {
+    let capital = |small: char| {
+        let mut capitals = small.to_uppercase();
+        capitals
+            .next()
+            .filter(|&capital| capitals.len() == 0 && cp437::from_char(capital).is_some())
+            .unwrap_or(small)
+    };
+    text.chars().map(capital).collect()
 }
 
 pub(crate) fn is_device(stem: &str) -> bool {
@@ -109,11 +125,11 @@ pub(crate) fn is_device(stem: &str) -> bool {
 
 /// A name as DOS keeps it. Nothing that passes can lead out of a folder or to a device.
 pub(crate) fn dos_name(name: &str) -> io::Result<String> {
-    let upper = name.to_ascii_uppercase();
+    let upper = capitals(name);
     let (stem, extension) = upper.split_once('.').unwrap_or((&upper, ""));
     if is_device(stem)
-        || !(1..=8).contains(&stem.len())
-        || extension.len() > 3
+        || !(1..=8).contains(&stem.chars().count())
+        || extension.chars().count() > 3
         || !stem.chars().chain(extension.chars()).all(is_legal)
     {
         return Err(io::Error::new(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::rc::Rc;
 
-use super::disk::{Disk, Listing};
+use super::disk::{Disk, Listing, capitals};
 
 /// Among the saved files, the list of the folder's files that have been deleted. The guest never sees it.
 const DELETED: &str = "MODE13.DEL";
@@ -19,7 +19,7 @@ impl Overlay {
     fn deleted(&self) -> io::Result<BTreeSet<String>> {
         let text = match self.saved.read(DELETED) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(BTreeSet::new()),
-            other => String::from_utf8_lossy(&other?).to_ascii_uppercase(),
+            other => capitals(&String::from_utf8_lossy(&other?)),
         };
         let mut lines =
             text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
@@ -66,6 +66,14 @@ impl Disk for Overlay {
         refuse_own(path, io::ErrorKind::PermissionDenied)?;
         self.set_deleted(path, self.folder.size(path)?.is_some())?;
         self.saved.remove(path)
+    }
+
+    fn size(&self, path: &str) -> io::Result<Option<u64>> {
+        match self.saved.size(path)? {
+            _ if path == DELETED => Ok(None),
+            None if !self.deleted()?.contains(path) => self.folder.size(path),
+            saved => Ok(saved),
+        }
     }
 
     fn list(&self, folder: &str) -> io::Result<Listing> {

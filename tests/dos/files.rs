@@ -146,3 +146,33 @@ fn what_is_missing_is_reported_once() {
         Machine::with_program(crate::com([0xB4, 0x0F, 0xCD, 0x21, 0xBA, 0x43, 0x03, 0xEE, 0xEB, 0xF6]));
     assert_eq!(notices(&mut machine, Time::from_millis(20)), ["INT 21h function 0Fh", "port 343h"]);
 }
+
+#[test]
+fn a_file_that_is_open_can_be_renamed_and_counts_until_it_is_closed() {
+    let caller = &mut Caller::new();
+    caller.named(0x3C00, 0, "a.tmp").unwrap();
+    write(caller, 5, b"one").unwrap();
+    caller.put(DATA, b"t\x84hti\0");
+    caller.named(0x5600, 0, "a.tmp").unwrap();
+    write(caller, 5, b"two").unwrap();
+    caller.dos([0x3E00, 5, 0, 0]).unwrap();
+    assert_eq!(caller.machine.disk().read("TÄHTI").unwrap(), b"onetwo");
+
+    caller.named(0x3C00, 0, "big").unwrap();
+    caller.dos([0x4200, 5, 0x10, 0]).and_then(|_| write(caller, 5, b"")).unwrap();
+    caller.named(0x4100, 0, "big").unwrap();
+    let before = caller.int(0x21, [0x3600, 0, 0, 0]).bx;
+    caller.dos([0x3E00, 5, 0, 0]).unwrap();
+    assert_eq!(caller.int(0x21, [0x3600, 0, 0, 0]).bx - before, 32);
+}
+
+#[test]
+fn a_handler_of_ctrl_c_can_return_either_way() {
+    for handler in [&[0xCF][..], &[0xF8, 0xCB]] {
+        let caller = &mut Caller::new();
+        caller.put(DATA, handler);
+        caller.int(0x21, [0x2523, 0, 0, DATA]);
+        [0x2E03, 0x2D78].into_iter().for_each(|key| _ = caller.int(0x16, [0x0500, 0, key, 0]));
+        assert_eq!(caller.int(0x21, [0x0800, 0, 0, 0]).al(), b'x');
+    }
+}

@@ -186,3 +186,29 @@ fn a_word_at_a_segments_end_does_not_hang_a_program_with_no_handler() {
     caller.machine.write::<u16>(linear(caller.segment, 0xFFFF), 0x1200);
     assert_eq!(caller.run(&[0xA1, 0xFF, 0xFF], Regs::default()).ax, 0x1200);
 }
+
+#[test]
+fn the_shell_joins_renames_and_tests_for_folders() {
+    let main = "@echo off\ncopy a.txt + b.txt c\ncopy ?.txt *.bak\nren c d\ncopy d con\ntype b.bak\nif exist sub\\nul echo yes\n\
+                if exist none\\nul echo no\ndel sub\nrd sub\nif not exist sub\\nul xcommand/ 4\ngoto :eof\necho never";
+    let status = &[0xA0, 0x83, 0x00, 0x2C, 0x30, 0xB4, 0x4C, 0xCD, 0x21];
+    let folder = files(&[
+        ("RUN.BAT", main.as_bytes()),
+        ("A.TXT", b"a"),
+        ("B.TXT", b"b"),
+        ("SUB\\X", b""),
+        ("XCOMMAND.COM", status),
+    ]);
+    assert_eq!(
+        finish(Machine::with_program(Program::new(folder, "RUN.BAT").unwrap())),
+        (4, "abbyes\n".into())
+    );
+}
+
+#[test]
+fn a_run_stops_if_what_comes_before_is_missing_or_ambiguous() {
+    for command in ["none", "longname2 1"] {
+        let folder = files(&[("A.COM", &[0xC3]), ("LONGNAME.COM", STATUS), ("LONGNA~1.COM", STATUS)]);
+        assert_eq!(finish(Machine::with_program(Program::new(folder, "A.COM").unwrap().after(command))).0, 2);
+    }
+}

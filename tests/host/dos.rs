@@ -39,7 +39,7 @@ fn a_file_a_folder_and_an_archive_all_run() {
     for program in ["one/Hello.Com", "one", "two/b.bat", "demo.ZIP", "demo.ZIP/longfold/a_long_n.com"] {
         scratch.run(&format!("run {program} --headless")).success().stdout("hi\n").stderr("");
     }
-    assert_fails(scratch.run("run two --headless"), 2, &["A.COM, B.BAT", "mode13 run two/A.COM"]);
+    assert_fails(scratch.run("run two --headless"), 2, &["A.COM, B.BAT", "mode13 run \"two/A.COM\""]);
     scratch.run("run two/A.COM --headless --before b").success().stdout("hihi\n");
 }
 

@@ -49,6 +49,7 @@ fn every_key_and_the_mouse_change_the_picture() {
 #[test]
 fn the_mouse_driver_keeps_position_range_counters_and_clicks() {
     let mut machine = Machine::new();
+    machine.call_bios(mode13::guest::vector::VIDEO, mode13::guest::Regs::function(0x00, 0x0E)).unwrap();
     let mut after = |actions: &[MouseAction], ax, bx, cx, dx| {
         actions.iter().for_each(|&action| machine.mouse(action));
         machine.step_lines(1).unwrap();

@@ -64,6 +64,12 @@ fn catch_up(bios: &mut Bios) {
     }
 }
 
+/// In a text mode a program is told the corner of the character that the mouse is on.
+fn position(bios: &mut Bios) -> [u16; 2] {
+    let is_text = Display::new(bios).is_some_and(|display| display.is_text());
+    pair(bios, POSITION).map(|place| if is_text { place & !7 } else { place })
+}
+
 /// IRQ 12.
 pub fn interrupt(bios: &mut Bios) -> Reply {
     catch_up(bios);
@@ -72,7 +78,7 @@ pub fn interrupt(bios: &mut Bios) -> Reply {
     if news == 0 {
         return bios.end_slave_interrupt();
     }
-    let ([cx, dx], [si, di]) = (pair(bios, POSITION), pair(bios, MOTION));
+    let ([cx, dx], [si, di]) = (position(bios), pair(bios, MOTION));
     let with = Regs { ax: news, bx: bios.bus.mouse().buttons.into(), cx, dx, si, di, ..Regs::default() };
     let callee = Callee::Far(FarPointer::from(bios.read::<u32>(HANDLER)));
     Reply::Call { callee, with, then: Service::EndOfSlaveInterrupt }
@@ -90,7 +96,7 @@ pub fn serve(bios: &mut Bios, regs: &mut Regs) {
         0x03 => {
             let wheel = bios.bus.change_mouse(|mouse| take(&mut mouse.wheel));
             regs.bx = word(wheel.clamp(-128, 127) as u8, bios.bus.mouse().buttons);
-            [regs.cx, regs.dx] = pair(bios, POSITION);
+            [regs.cx, regs.dx] = position(bios);
         }
         0x04 => set_pair(bios, POSITION, [regs.cx, regs.dx]),
         function @ (0x05 | 0x06) => {
@@ -99,7 +105,7 @@ pub fn serve(bios: &mut Bios, regs: &mut Regs) {
                 clicks.map_or(0, |clicks| take(&mut clicks[usize::from(function - 5)]))
             });
             regs.ax = bios.bus.mouse().buttons.into();
-            [regs.cx, regs.dx] = pair(bios, POSITION);
+            [regs.cx, regs.dx] = position(bios);
         }
         function @ (0x07 | 0x08) => {
             let (side, [a, b]) = (2 * u32::from(function - 7), [regs.cx as i16, regs.dx as i16]);

@@ -8,7 +8,7 @@ use crate::cpu::flags::Flag;
 use crate::cpu::instruction::{Place, Segment, Size};
 use crate::cpu::interpreter::quick::*;
 use crate::cpu::interpreter::repeat::{Traffic, repeat};
-use crate::cpu::interpreter::{decimal, system};
+use crate::cpu::interpreter::{decimal, scan, system};
 use crate::cpu::meaning::arithmetic::{self, Numbers};
 use crate::cpu::meaning::{control, meaning, moves, shifts, strings};
 
@@ -88,8 +88,8 @@ fn shift(it: &Draft) -> Option<(Code, Clocks)> {
         M::Btr => row!(it, general(test_bit, Change::Reset), changing),
         M::Btc => row!(it, general(test_bit, Change::Complement), changing),
         M::Bswap => row!(it, general(swap_bytes), SIMPLE),
-        M::Bsf => (rare(|cpu, it| decimal::scan_bits(cpu, it, u64::trailing_zeros)), always(34, 24)),
-        M::Bsr => (rare(|cpu, it| decimal::scan_bits(cpu, it, u64::ilog2)), always(34, 54)),
+        M::Bsf => (rare(|cpu, it| scan::scan_bits(cpu, it, u64::trailing_zeros)), always(34, 24)),
+        M::Bsr => (rare(|cpu, it| scan::scan_bits(cpu, it, u64::ilog2)), always(34, 54)),
         _ => return None,
     })
 }

@@ -1,10 +1,10 @@
-//! The decimal adjustments, and the bit scans.
+//! The decimal adjustments.
 
 use super::{Bits, Exit, Full, Step};
 use crate::cpu::flags::Flag;
 use crate::cpu::instruction::{AH, AX, Instruction, Size};
 use crate::cpu::meaning::arithmetic::{Sign, Sum};
-use crate::cpu::meaning::{Access, Core, Exception};
+use crate::cpu::meaning::{Core, Exception};
 
 fn adjusted(value: Bits, sign: Sign, by: u64) -> Bits {
     if sign == Sign::Plus { value + by } else { value - by }
@@ -53,11 +53,4 @@ pub fn join_digits(cpu: &mut Full, it: Instruction) -> Step {
     cpu.set(AX, Size::Word, (low + high) & 0xFF);
     Sum::new(low, Sign::Plus, high, Bits(0)).set_flags(cpu, Size::Byte);
     Ok(())
-}
-
-/// BSF and BSR. If no bit is set, the target stays.
-pub fn scan_bits(cpu: &mut Full, it: Instruction, find: fn(u64) -> u32) -> Step {
-    let value = cpu.source(it)?.0;
-    cpu.state.flags.set(Flag::Zero, value == 0);
-    if value == 0 { Ok(()) } else { cpu.set_target(it, Bits(find(value).into())) }
 }

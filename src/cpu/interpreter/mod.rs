@@ -7,6 +7,7 @@ mod bits;
 pub mod decimal;
 pub mod quick;
 pub mod repeat;
+pub mod scan;
 pub mod system;
 pub mod x87;
 

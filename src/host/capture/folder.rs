@@ -1,43 +1,65 @@
 //! A folder of the host, as a disk.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::short_names;
 use crate::files::MAX_FILE_BYTES;
-use crate::files::disk::{dos_path, is_folder, split};
+use crate::files::disk::{capitals, dos_path, is_folder, split};
 use crate::host::{file_error, read_at_most};
 use crate::{Disk, Listing};
 
 /// A [`Disk`] that is a folder. Names match in any letter case, long ones are shortened, and a file is
 /// replaced atomically. Names that start with a dot, devices, and links that lead out of it are not on the disk.
 #[derive(Clone, Debug)]
-pub struct Folder(PathBuf);
+pub struct Folder {
+    top: PathBuf,
+    /// Only for a folder that is taken never to change.
+    listed: Option<RefCell<BTreeMap<PathBuf, Rc<Entries>>>>,
+}
+
+/// Each thing's name on the disk, and its path on the host.
+type Entries = BTreeMap<String, PathBuf>;
 
 impl Folder {
     /// The folder is made when the first file is saved.
     pub fn new(path: impl AsRef<Path>) -> Folder {
-        Folder(Path::new(".").join(path))
+        Folder { top: Path::new(".").join(path), listed: None }
     }
 
     /// Makes the folder now, and checks that files can be saved in it.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Folder> {
         let folder = Folder::new(&path);
-        let made = if folder.0.is_file() {
+        let made = if folder.top.is_file() {
             Err(io::ErrorKind::NotADirectory.into())
         } else {
-            fs::create_dir_all(&folder.0)
+            fs::create_dir_all(&folder.top)
         };
-        made.and_then(|()| draft(&folder.0))
+        made.and_then(|()| draft(&folder.top))
             .map_err(|error| file_error("save files in", path.as_ref(), error))?;
         Ok(folder)
     }
 
-    /// What is in a folder of the host: each thing's name on the disk, and its path.
-    pub(super) fn entries(&self, folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
+    /// For a program's own folder, each part of which is then listed only once.
+    pub(super) fn unchanging(path: &Path) -> Folder {
+        Folder { listed: Some(Default::default()), ..Folder::new(path) }
+    }
+
+    pub(super) fn entries(&self, folder: &Path) -> io::Result<Rc<Entries>> {
+        let Some(listed) = &self.listed else { return self.read_entries(folder).map(Rc::new) };
+        if !listed.borrow().contains_key(folder) {
+            listed.borrow_mut().insert(folder.into(), self.read_entries(folder)?.into());
+        }
+        Ok(listed.borrow()[folder].clone())
+    }
+
+    fn read_entries(&self, folder: &Path) -> io::Result<Entries> {
         let listed = match fs::read_dir(folder) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Entries::new()),
             other => other?,
         };
         let mut entries = Vec::new();
@@ -45,7 +67,7 @@ impl Folder {
             let entry = entry?;
             let (name, mut kind) = (entry.file_name().to_string_lossy().into_owned(), entry.file_type()?);
             if kind.is_symlink() {
-                let top = self.0.canonicalize()?;
+                let top = self.top.canonicalize()?;
                 // A link to a folder above itself would make the tree endless.
                 let is_below = |target: &PathBuf| {
                     target.starts_with(&top)
@@ -73,21 +95,17 @@ impl Folder {
 
     fn locate(&self, path: &str) -> io::Result<Option<PathBuf>> {
         if path.is_empty() {
-            return Ok(Some(self.0.clone()));
+            return Ok(Some(self.top.clone()));
         }
         let (folder, name) = split(path);
         let Some(folder) = self.locate(folder)? else { return Ok(None) };
-        Ok(self
-            .entries(&folder)?
-            .into_iter()
-            .find(|(own, _)| own.eq_ignore_ascii_case(name))
-            .map(|(_, path)| path))
+        Ok(self.entries(&folder)?.get(&capitals(name)).cloned())
     }
 
     /// Where a path is, or is to be. Its folder is made, and so is it if it is one.
     fn prepare(&self, path: &str) -> io::Result<PathBuf> {
         if path.is_empty() {
-            return fs::create_dir_all(&self.0).map(|()| self.0.clone());
+            return fs::create_dir_all(&self.top).map(|()| self.top.clone());
         }
         if let Some(found) = self.locate(path)? {
             return Ok(found);
@@ -132,8 +150,8 @@ impl Disk for Folder {
     }
 
     fn list(&self, folder: &str) -> io::Result<Listing> {
-        let entries = self.locate(folder)?.map_or(Ok(Vec::new()), |folder| self.entries(&folder))?;
-        entries.into_iter().map(|(name, path)| Ok((name, size_of(&path)?))).collect()
+        let entries = self.locate(folder)?.map_or(Ok(Rc::default()), |folder| self.entries(&folder))?;
+        entries.iter().map(|(name, path)| Ok((name.clone(), size_of(path)?))).collect()
     }
 
     fn size(&self, path: &str) -> io::Result<Option<u64>> {

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 use super::{Folder, short_names};
+use crate::files::disk::capitals;
 use crate::host::file_error;
-use crate::{Program, ProgramError};
+use crate::{Program, ProgramError, cp437};
 
 const MOST_UNPACKED_BYTES: u64 = 256 << 20;
 const MOST_ENTRIES: usize = 20_000;
@@ -28,12 +29,11 @@ impl Program {
         let (home, inner) = Program::home_of(path).map_err(|error| file_error("open", path, error))?;
         let title = home.file_stem().unwrap_or_default().to_string_lossy();
         if home.is_dir() {
-            let folder = Folder::new(&home);
-            let mut entries =
-                folder.entries(&home).map_err(|error| file_error("list", &home, error))?.into_iter();
-            return match entries.find(|(_, own)| *own == home.join(&inner)) {
+            let folder = Folder::unchanging(&home);
+            let entries = folder.entries(&home).map_err(|error| file_error("list", &home, error))?;
+            return match entries.iter().find(|(_, own)| **own == home.join(&inner)) {
                 _ if inner.as_os_str().is_empty() => Program::obvious(folder, &title),
-                Some((name, _)) => Program::new(folder, &name),
+                Some((name, _)) => Program::new(folder, name),
                 None => Err(ProgramError::NotDos {
                     name: path.display().to_string(),
                     cause: "it is hidden, or is no plain file".into(),
@@ -47,10 +47,13 @@ impl Program {
             &mut disk,
             &mut paths,
         );
-        let wanted = inner.to_string_lossy().replace('/', "\\").to_uppercase();
-        match paths.get(&wanted) {
+        let wanted = capitals(&inner.to_string_lossy().replace('/', "\\"));
+        let (path, inside) = (paths.get(&wanted).unwrap_or(&wanted), format!("{wanted}\\"));
+        match paths.get(&inside).unwrap_or(&inside) {
             _ if wanted.is_empty() => Program::obvious(disk, &title),
-            short => Program::new(disk, short.unwrap_or(&wanted)),
+            _ if disk.contains_key(path) => Program::new(disk, path),
+            inside if disk.contains_key(inside) => Program::obvious_in(disk, inside.clone(), &title),
+            _ => Err(io::Error::other(format!("{} has no {}", home.display(), inner.display())).into()),
         }
     }
 
@@ -77,7 +80,8 @@ fn unpack(path: &Path) -> io::Result<Vec<Entry>> {
             MOST_UNPACKED_BYTES >> 20
         ))
     };
-    let mut archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
+    let mut archive = ZipArchive::new(BufReader::new(File::open(path)?))
+        .map_err(|error| io::Error::other(format!("it is no ZIP archive, or is cut off ({error})")))?;
     if archive.len() > MOST_ENTRIES
         || archive.decompressed_size().is_some_and(|size| size > MOST_UNPACKED_BYTES.into())
     {
@@ -85,9 +89,15 @@ fn unpack(path: &Path) -> io::Result<Vec<Entry>> {
     }
     let (mut entries, mut room) = (Vec::new(), MOST_UNPACKED_BYTES);
     for place in 0..archive.len() {
-        let (file, mut contents) = (archive.by_index(place)?, Vec::new());
-        let names: Vec<String> =
-            String::from_utf8_lossy(file.name_raw()).split(['/', '\\']).map(String::from).collect();
+        let (file, mut contents) = (
+            archive
+                .by_index(place)
+                .map_err(|error| io::Error::other(format!("{error}; unpack it yourself first")))?,
+            Vec::new(),
+        );
+        let in_cp437 = |_| cp437::to_text(file.name_raw());
+        let name = str::from_utf8(file.name_raw()).map_or_else(in_cp437, String::from);
+        let names: Vec<String> = name.split(['/', '\\']).map(String::from).collect();
         // Hidden names are left out, and with them `..` and what a Mac adds.
         let is_hidden = |name: &String| name.starts_with('.') && name != "." || name == "__MACOSX";
         if !(file.is_symlink() || names.len() > MOST_FOLDERS || names.iter().any(is_hidden)) {
@@ -111,7 +121,7 @@ fn lay_out(
     for (mut names, contents) in entries {
         if let Some(first) = names.iter().position(|name| !matches!(name.as_str(), "" | ".")) {
             let rest = names.split_off(first + 1);
-            groups.entry(names[first].to_uppercase()).or_default().push((rest, contents));
+            groups.entry(capitals(&names[first])).or_default().push((rest, contents));
         }
     }
     let groups = groups.into_iter().map(|(name, inside)| (name.clone(), (name, inside))).collect();
@@ -123,7 +133,8 @@ fn lay_out(
         } else {
             let [long, short] = [long + "\\", short + "\\"];
             lay_out(inside, [&long, &short], disk, paths);
-            disk.insert(short, Vec::new());
+            disk.insert(short.clone(), Vec::new());
+            paths.insert(long, short);
         }
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::files::disk::{dos_name, is_legal};
+use crate::files::disk::{capitals, dos_name, is_legal};
 
 /// `Long name.wave` is `LONGNAME.WAV`, which is also what DOS makes of it, and then `LONGNA~1.WAV` and so on.
 pub fn candidates(name: &Path, first: usize) -> impl Iterator<Item = (usize, String)> {
     let plain = |part: Option<&std::ffi::OsStr>, length| {
-        let text = part.unwrap_or_default().to_string_lossy().to_ascii_uppercase();
+        let text = capitals(&part.unwrap_or_default().to_string_lossy());
         text.chars().filter(|&character| is_legal(character)).take(length).collect::<String>()
     };
     (first..).filter_map(move |number| {
