@@ -139,7 +139,7 @@ fn what_is_missing_is_reported_once_by_name() {
     machine.step_observed(Span::Lines(1), &mut events).unwrap();
     let missing = [
         Unsupported::VideoMode(7),
-        Unsupported::Service { vector: 0x10, function: 0x4F, subfunction: None },
+        Unsupported::Service { vector: 0x10, function: 0x4F, subfunction: Some(0) },
         Unsupported::Port(0x3F8),
     ];
     assert_eq!(
