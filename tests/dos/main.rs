@@ -4,6 +4,7 @@
 mod caller;
 mod debugging;
 mod drivers;
+mod earned;
 mod files;
 #[path = "../support/nasm.rs"]
 mod nasm;

@@ -9,7 +9,7 @@ use crate::kit::timer::{Routine, Timer};
 const IRQ_7: u8 = 0x80;
 const RECENT_FRAMES: usize = 1024;
 
-// The clocks that the mixing is declared to take.
+// The clocks that the mixing is declared to take. `tests/dos/earned.rs` times those for a frame.
 /// Saving registers and finding the buffer.
 const HANDLER_CLOCKS: u64 = 60;
 /// Loading a voice's pointers and volumes, and storing them again.
@@ -82,12 +82,17 @@ fn mix(pc: &mut Pc, shared: Shared<State>) {
     state.recent.drain(..state.recent.len() - RECENT_FRAMES);
     state.frames_mixed += frames.len();
     state.frames = frames;
-    pc.work(voices * VOICE_CLOCKS + count * (FRAME_CLOCKS + voices * VOICE_FRAME_CLOCKS));
+    pc.work(Audio::mixing_clocks(voices, count));
 }
 
 impl Audio {
     /// The 32K of memory from here on holds the blocks.
     pub const BUFFER: u32 = 0x9_0000;
+
+    /// The clocks that mixing this many frames of this many voices is declared to take.
+    pub fn mixing_clocks(voices: u64, frames: u64) -> u64 {
+        voices * VOICE_CLOCKS + frames * (FRAME_CLOCKS + voices * VOICE_FRAME_CLOCKS)
+    }
 
     /// Starts playing silence, with a mixer of eight voices.
     pub fn start(pc: &mut Pc, card: Blaster, timer: Timer, settings: Settings) -> Audio {

@@ -77,7 +77,8 @@ pub struct Work {
 }
 
 impl Work {
-    /// An estimate of the clocks that fixed-point assembly of the period would have taken, for [`Pc::work`].
+    /// The clocks that fixed-point assembly would have taken on a 486, for [`Pc::work`]. Those for vertices
+    /// and pixels are within 25% of timed loops. Those for triangles and clearing are estimates.
     pub fn clocks(&self) -> u64 {
         const CLEARING: u64 = 100_000;
         CLEARING
