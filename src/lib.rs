@@ -15,6 +15,7 @@
 //! - [`guest`] and [`kit`] are what a Rust program for it is written with, and [`demos`] are examples.
 //! - With the `capture` feature, `capture` has pictures, golden-picture tests, videos and sound, `script` has
 //!   input scripts and recordings, and `session` runs a machine to its end.
+//! - With the `lab` feature, `lab` measures and shows what a run does against the beam and the clock.
 //! - With the `window` feature, `window` shows a machine in real time, and with `audio` it plays its sound.
 //! - With the `sounds` feature, the kit reads WAV and MP3 files, and with `3d` it has a 3D engine.
 //!
@@ -52,7 +53,10 @@ pub use hardware::mouse::{Button, MouseAction};
 pub use hardware::profile::{Profile, ProfileError};
 pub use hardware::signal::{Signal, SignalKind};
 pub use hardware::sound_blaster::{SoundCard, UnknownSoundCard};
+pub use hardware::target::Target;
 pub use hardware::vga::{Beam, Frame, Rgb};
+#[cfg(feature = "lab")]
+pub use host::lab;
 #[cfg(feature = "window")]
 pub use host::window;
 #[cfg(feature = "capture")]
@@ -63,10 +67,11 @@ pub use span::{Span, SpanError};
 pub use time::Time;
 
 /// The manual's examples run as tests.
-#[cfg(all(doctest, feature = "capture", feature = "3d"))]
+#[cfg(all(doctest, feature = "lab", feature = "3d"))]
 #[doc = include_str!("../docs/three-d.md")]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/testing.md")]
 #[doc = include_str!("../docs/guests.md")]
 #[doc = include_str!("../docs/sound.md")]
+#[doc = include_str!("../docs/lab.md")]
 struct Manual;

@@ -80,7 +80,10 @@ pub fn serve(bios: &mut Bios, regs: &mut Regs) -> Reply {
     let enhanced = regs.ah() >= 0x10;
     match regs.ah() {
         0x00 | 0x10 => match first(bios, enhanced, true) {
-            Some(key) => regs.ax = key,
+            Some(key) => {
+                regs.ax = key;
+                bios.bus.note_key_read(regs.ah(), KeyBuffer::Bios);
+            }
             None => return Reply::WaitForKey(Service::Entry(vector::KEYS)),
         },
         0x01 | 0x11 => {

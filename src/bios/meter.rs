@@ -22,23 +22,26 @@ impl Bios<'_> {
     }
 
     pub fn read<T: Value>(&mut self, address: u32) -> T {
-        self.cost += self.bus.read_cost::<T>(address);
+        self.cost += self.bus.book_memory(address, self.bus.read_cost::<T>(address));
         self.bus.read(address)
     }
 
     pub fn write<T: Value>(&mut self, address: u32, value: T) {
-        self.cost += self.bus.write_cost::<T>(address);
+        let cost = self.bus.write_cost::<T>(address);
+        self.cost += self.bus.book_memory(address, cost);
         self.bus.write(address, value);
     }
 
     pub fn write_bytes(&mut self, address: u32, bytes: &[u8]) {
-        self.cost += self.bus.copy_cost(address) * bytes.len().div_ceil(4) as u64;
+        let cost = self.bus.copy_cost(address) * bytes.len().div_ceil(4) as u64;
+        self.cost += self.bus.book_memory(address, cost);
         self.bus.write_bytes(address, bytes);
     }
 
     pub fn read_bytes(&mut self, address: u32, length: usize) -> Vec<u8> {
         let mut bytes = vec![0; length];
-        self.cost += self.bus.read_cost::<u32>(address) * length.div_ceil(4) as u64;
+        let cost = self.bus.read_cost::<u32>(address) * length.div_ceil(4) as u64;
+        self.cost += self.bus.book_memory(address, cost);
         self.bus.read_bytes(address, &mut bytes);
         bytes
     }
@@ -57,18 +60,18 @@ impl Bios<'_> {
     }
 
     pub fn read_port(&mut self, port: u16) -> u8 {
-        self.cost += self.bus.costs.port_read;
+        self.cost += self.bus.book_port(self.bus.costs.port_read);
         self.bus.read_port(port, 0xFF)
     }
 
     pub fn write_port(&mut self, port: u16, value: u8) {
-        self.cost += self.bus.costs.port_write;
+        self.cost += self.bus.book_port(self.bus.costs.port_write);
         self.bus.write_port(port, value);
     }
 
     /// Writes a register of a chip whose data port follows its index port.
     pub fn write_register(&mut self, index_port: u16, register: usize, value: u8) {
-        self.cost += self.bus.costs.port_write_word;
+        self.cost += self.bus.book_port(self.bus.costs.port_write_word);
         self.bus.write_port_word(index_port, regs::word(value, register as u8));
     }
 

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
@@ -7,6 +8,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand, value_parser};
 use jiff::civil::{Date, DateTime, Time};
 use mode13::capture::{Camera, PictureKind};
+use mode13::lab::Experiment;
 use mode13::{Profile, SoundCard, Span};
 
 use crate::Failure;
@@ -31,6 +33,15 @@ pub enum Command {
         model: PathBuf,
         /// The file to write
         #[arg(value_name = "OUT.szm")]
+        out: PathBuf,
+    },
+    /// Try the period's claims about timing, and write a table and a plot for each
+    Lab {
+        /// frame-lock, tearing, bus, input, motion, mixing, clicks or flash [default: all]
+        #[arg(value_name = "EXPERIMENT", value_parser = crate::lab::find)]
+        experiments: Vec<&'static Experiment>,
+        /// The folder for NAME.csv and NAME.svg
+        #[arg(long, value_name = "DIR", default_value = "mode13-lab")]
         out: PathBuf,
     },
     /// List the demos
@@ -121,6 +132,22 @@ pub struct Run {
     /// How loud the window plays [default: 60]
     #[arg(long, value_name = "0..100", value_parser = value_parser!(u8).range(..=100), help_heading = "Sound")]
     pub volume: Option<u8>,
+
+    /// Measure frames, tears, time, lag, interrupts, sound and flashes; print a summary, and save it all if a file is named
+    #[arg(long, value_name = "FILE.json", help_heading = "Timing")]
+    pub stats: Option<Option<PathBuf>>,
+    /// Save those measurements as a page with plots and pictures
+    #[arg(long, value_name = "FILE.html", help_heading = "Timing")]
+    pub report: Option<PathBuf>,
+    /// Save a timeline for Perfetto
+    #[arg(long, value_name = "FILE.json", help_heading = "Timing")]
+    pub trace: Option<PathBuf>,
+    /// Trace only this part of the run; either end may be left out
+    #[arg(long, value_name = "2s..2.5s", value_parser = time_span, requires = "trace", help_heading = "Timing")]
+    pub trace_span: Option<Range<mode13::Time>>,
+    /// Save the beam view of the last frame
+    #[arg(long, value_name = "FILE.png", help_heading = "Timing")]
+    pub beam: Option<PathBuf>,
 }
 
 impl Cli {
@@ -169,4 +196,14 @@ fn clock(text: &str) -> Result<(Option<Date>, Time), &'static str> {
             "there is no such time; give one like 12:30:00, or a real date and time like 1995-06-01T12:30:00",
         ),
     }
+}
+
+fn time_span(text: &str) -> Result<Range<mode13::Time>, String> {
+    let (from, to) = text.split_once("..").ok_or("give a start and an end, like 2s..2.5s")?;
+    let parse = |text: &str, default| match text.trim() {
+        "" => Ok(default),
+        text => text.parse().map(Span::nominal).map_err(|error| error.to_string()),
+    };
+    let span = parse(from, mode13::Time::ZERO)?..parse(to, mode13::Time::LIMIT)?;
+    if span.is_empty() { Err("the end must come after the start".into()) } else { Ok(span) }
 }

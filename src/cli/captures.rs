@@ -79,6 +79,10 @@ fn refuse_shared_files(args: &Run) -> io::Result<()> {
         ("--screenshot", &args.screenshot),
         ("--video", &args.video),
         ("--wav", &args.wav),
+        ("--stats", args.stats.as_ref().unwrap_or(&None)),
+        ("--report", &args.report),
+        ("--trace", &args.trace),
+        ("--beam", &args.beam),
     ];
     let for_guest = args.args.iter().map(|argument| ("the guest's argument", Some(Path::new(argument))));
     let mut seen: Vec<(&str, PathBuf)> = Vec::new();

@@ -6,6 +6,8 @@ mod captures;
 mod convert;
 mod failure;
 mod info;
+mod instruments;
+mod lab;
 mod notices;
 mod plan;
 mod progress;
@@ -24,6 +26,7 @@ fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(*args),
         #[cfg(feature = "3d")]
         Some(Command::Convert { model, out }) => convert::convert(&model, &out),
+        Some(Command::Lab { experiments, out }) => lab::run(experiments, &out),
         Some(Command::List) => info::print(&info::list()),
         Some(Command::Info) => info::print(&info::info()),
     });

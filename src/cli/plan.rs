@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mode13::capture::{Lent, lend, read_beside};
 use mode13::demos::{self, Demo, FileCheck};
+use mode13::lab::Rewind;
 use mode13::script::{End, Script, Setup, unescape};
 use mode13::{Builder, Disk, Machine, Profile, Program, ProgramError};
 use xxhash_rust::xxh3::xxh3_64;
@@ -20,6 +21,8 @@ pub struct Plan {
     pub setup: Setup,
     pub machine: Machine,
     pub replay: Option<Replay>,
+    /// For the window.
+    pub rewind: Option<Rewind>,
 }
 
 pub struct Replay {
@@ -54,6 +57,7 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
 
     let home = if let Guest::Dos(.., home) = &guest { Some(home.as_path()) } else { None };
     let saves = Saves::choose(args, home, recorded.is_some())?;
+    let rewind = if args.headless { None } else { rewind(&guest, &setup, &saves) };
     let (name, builder) = match guest {
         Guest::Demo(demo) => {
             let on_folder =
@@ -61,7 +65,7 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
             (demo.name.into(), saves.folder().into_iter().fold(setup.builder(), on_folder).guest(demo.main))
         }
         Guest::Dos(program, path, _) => {
-            let program = setup.before.iter().fold(program, |program, command| program.after(command));
+            let program = with_commands_before(program, &setup);
             let builder = saves.folder().into_iter().fold(setup.builder(), Builder::disk).program(program);
             // A program can list its folder, so a recording holds every saved file.
             if let (Some(_), Some(saved)) = (&args.record, saves.folder()) {
@@ -84,7 +88,26 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
         overridden: overridden(recorded, &setup, args.program.is_some()),
         program_changed: recorded.program_hash.is_some_and(|hash| Some(hash) != setup.program_hash),
     });
-    Ok(Plan { saves, name, setup, machine, replay })
+    Ok(Plan { saves, name, setup, machine, replay, rewind })
+}
+
+fn with_commands_before(program: Program, setup: &Setup) -> Program {
+    setup.before.iter().fold(program, |program, command| program.after(command))
+}
+
+/// A twin runs on a copy of the saved files as they are now. If they cannot be copied, the run cannot step back.
+fn rewind(guest: &Guest, setup: &Setup, saves: &Saves) -> Option<Rewind> {
+    let mut setup = setup.clone();
+    let mut files = saves.folder().map(|saved| saved.read_all("")).transpose().ok()?.unwrap_or_default();
+    files.append(&mut setup.files);
+    setup.files = files;
+    Some(match guest {
+        &Guest::Demo(demo) => Rewind::new(move || setup.builder().guest(demo.main).build()),
+        Guest::Dos(program, ..) => {
+            let program = with_commands_before(program.clone(), &setup);
+            Rewind::new(move || setup.builder().program(program.clone()).build())
+        }
+    })
 }
 
 fn no_such_program(problem: &str) -> Failure {

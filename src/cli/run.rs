@@ -4,12 +4,14 @@ use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use mode13::capture::{Golden, Printer};
+use mode13::lab::Rewind;
 use mode13::session::{Ending, Session};
 use mode13::{Machine, Span};
 
 use crate::args::Run;
 use crate::captures::Captures;
 use crate::failure::{Failure, INTERRUPTED, say};
+use crate::instruments::Instruments;
 use crate::notices::Notices;
 use crate::plan::{Plan, Replay, plan};
 use crate::progress::Progress;
@@ -18,10 +20,11 @@ use crate::stdin;
 static STOP: AtomicBool = AtomicBool::new(false);
 
 pub fn run(args: Run) -> Result<u8, Failure> {
-    let Plan { saves, name, setup, machine, replay } = plan(&args)?;
+    let Plan { saves, name, setup, machine, replay, rewind } = plan(&args)?;
     // The machine saves its open files as it is dropped, which must be before their folder is looked at.
     let (keeps_files, mut machine) = (saves.folder().is_some(), machine);
     let golden = args.expect.as_ref().map(Golden::load).transpose().map_err(Failure::wrong_call)?;
+    let mut instruments = Instruments::open(&args, &machine).map_err(Failure::wrong_call)?;
     let mut captures = Captures::open(&args, &setup).map_err(Failure::wrong_call)?;
     let recorded_end = replay.as_ref().and_then(|replay| replay.end);
     let window = (!args.headless).then(|| window::open(&args, &name, recorded_end.is_none())).transpose()?;
@@ -54,6 +57,7 @@ pub fn run(args: Run) -> Result<u8, Failure> {
     if let Some(wav) = &mut captures.wav {
         session.observe(wav);
     }
+    instruments.observers().for_each(|observer| _ = session.observe(observer));
     if let Some(limit) = limit {
         session.limit(limit);
     }
@@ -64,14 +68,15 @@ pub fn run(args: Run) -> Result<u8, Failure> {
         session.type_from(stdin::lines());
     }
     let ending = match window {
-        Some(window) => window::run(window, session),
+        Some(window) => window::run(window, session, rewind),
         None => {
             let mut progress = Progress::new(limit);
             session.observe(&mut printer).run_headless(|time| progress.update(time)).map_err(Failure::from)
         }
     };
 
-    let written = printer.finish().and(captures.finish(&mut machine));
+    let written =
+        printer.finish().and(captures.finish(&mut machine)).and(instruments.finish(&name, &mut machine));
     let ending = ending?;
     written.map_err(Failure::cannot_go_on)?;
     // A guest has no standard error, so its account of what was wrong is repeated unless it is in view.
@@ -136,7 +141,7 @@ fn check_replay(replay: &Replay, ending: Ending, machine: &mut Machine) -> Resul
 mod window {
     use mode13::window::{Window, WindowError, WindowOptions};
 
-    use super::{Ending, Failure, Run, Session};
+    use super::{Ending, Failure, Rewind, Run, Session};
 
     pub fn open(args: &Run, program: &str, keyboard: bool) -> Result<Window, Failure> {
         let defaults = WindowOptions::default();
@@ -154,8 +159,8 @@ mod window {
         })
     }
 
-    pub fn run(window: Window, session: Session) -> Result<Ending, Failure> {
-        window.run(session).map_err(|error| match error {
+    pub fn run(window: Window, session: Session, rewind: Option<Rewind>) -> Result<Ending, Failure> {
+        rewind.into_iter().fold(window, Window::with_rewind).run(session).map_err(|error| match error {
             WindowError::Machine(error) => error.into(),
             other => Failure::cannot_go_on(other),
         })
@@ -166,13 +171,13 @@ mod window {
 mod window {
     use std::convert::Infallible;
 
-    use super::{Ending, Failure, Run, Session};
+    use super::{Ending, Failure, Rewind, Run, Session};
 
     pub fn open(_: &Run, program: &str, _: bool) -> Result<Infallible, Failure> {
         Err(Failure::cannot_go_on(format!("this build has no window; use `mode13 run {program} --headless`")))
     }
 
-    pub fn run(window: Infallible, _: Session) -> Result<Ending, Failure> {
+    pub fn run(window: Infallible, _: Session, _: Option<Rewind>) -> Result<Ending, Failure> {
         match window {}
     }
 }

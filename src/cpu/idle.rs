@@ -15,6 +15,8 @@ const MOST_TURNS: usize = 12;
 /// The CPU clocks from one look to the next: after one that found polling, and after many that did not.
 pub const SHORTEST_PATIENCE: u64 = 256;
 const LONGEST_PATIENCE: u64 = 1 << 17;
+/// For an observer who times the waits, this is how late one can be found.
+const TIMED_PATIENCE: Time = Time::from_micros(100);
 
 /// The registers after a turn, and the bytes that are not as they were before the first.
 type Outcome = (State, Vec<(u32, u8)>);
@@ -58,9 +60,10 @@ impl Cpu {
         let skipped = self.skip_turns(bus, firmware);
         bus.ram.journal = None;
         bus.disturb();
+        let longest = if bus.is_timed() { TIMED_PATIENCE / bus.costs.clock } else { LONGEST_PATIENCE };
         self.patience = match skipped {
             Ok(true) => SHORTEST_PATIENCE,
-            _ => (2 * self.patience).min(LONGEST_PATIENCE),
+            _ => (2 * self.patience).min(longest),
         };
         self.next_look = bus.now().max(start) + bus.costs.clock * self.patience;
         skipped.map(drop)
@@ -73,6 +76,10 @@ impl Cpu {
             let began = bus.now();
             bus.begin_poll();
             if !self.take_turn(bus, firmware)? {
+                // A turn that was only cut short proves nothing.
+                if self.is_free(bus) && self.busy_until < bus.horizon() {
+                    bus.set_waiting(false);
+                }
                 break;
             }
             let (ended, after) = (bus.now(), (self.state.clone(), bus.ram.differences()));
@@ -80,6 +87,9 @@ impl Cpu {
                 (1, status) => status_loop.learn(ended - began, status, &after),
                 _ => None,
             };
+            if verdict == Some(true) || after == before {
+                bus.set_waiting(true);
+            }
             match verdict {
                 Some(true) => bus.skip_retrace_polls(began),
                 _ if after == before => bus.skip_polls(began),
@@ -90,6 +100,7 @@ impl Cpu {
             }
             (self.busy_until, before, skipped) = (bus.now(), after, skipped || bus.now() > ended);
             if misses == 2 {
+                bus.set_waiting(false);
                 break;
             }
         }

@@ -23,7 +23,6 @@ mod vectors;
 
 use crate::bios::regs::FarPointer;
 use crate::hardware::bus::{Bus, VideoPath};
-use crate::hardware::event::EventKind;
 use crate::hardware::high_memory::HighMemory;
 use crate::hardware::profile::Family;
 use crate::hardware::ram::Mark;
@@ -100,6 +99,8 @@ pub struct Cpu {
     is_leaving: bool,
     /// The IRQs whose handlers have not returned: each one's vector, and the stack before it.
     handlers: Vec<(u8, FarPointer)>,
+    /// The main line has halted, and no interrupt has yet returned to it.
+    has_slept: bool,
     /// When an IRQ last went to a handler in RAM.
     pub last_handler: Option<Time>,
 }
@@ -123,6 +124,7 @@ impl Cpu {
             hit: None,
             is_leaving: false,
             handlers: Vec::new(),
+            has_slept: false,
             last_handler: None,
         }
     }
@@ -159,6 +161,10 @@ impl Cpu {
     pub fn run(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<(), Halt> {
         loop {
             let sleeps = self.state.halted && !self.is_interrupted(bus) && self.hit.is_none();
+            if sleeps {
+                bus.set_waiting(true);
+                self.has_slept = true;
+            }
             if !bus.advance(if sleeps { Time::NEVER } else { self.busy_until.max(bus.now()) }) {
                 if bus.is_at_deadline() {
                     return Ok(());
@@ -195,7 +201,7 @@ impl Cpu {
     fn take_interrupt(&mut self, bus: &mut Bus) {
         let (vector, ip) = (bus.acknowledge_interrupt(), self.state.ip);
         if self.handlers.len() == DEEPEST_NESTING {
-            self.handlers.remove(0);
+            bus.leave_handler(self.handlers.remove(0).0);
         }
         self.handlers.push((vector, self.state.stack()));
         let mut socket = Socket::new(bus, &self.breakpoints);
@@ -206,6 +212,20 @@ impl Cpu {
             self.last_handler = Some(bus.now());
         }
         self.is_leaving = false;
+    }
+
+    /// A handler is over when the stack is as it was before it, or when the program has thrown its frame away.
+    fn leave_handlers(&mut self, bus: &mut Bus) {
+        let (now, is_open) = (self.state.stack(), self.state.flags.get(Flag::Interrupt));
+        let is_over = |then: FarPointer| {
+            then == now || is_open && then.segment == now.segment && then.offset < now.offset
+        };
+        while let Some((vector, _)) = self.handlers.pop_if(|&mut (_, then)| is_over(then)) {
+            bus.leave_handler(vector);
+            if self.handlers.is_empty() && std::mem::take(&mut self.has_slept) {
+                bus.set_waiting(false);
+            }
+        }
     }
 
     /// Runs one instruction.
@@ -287,9 +307,7 @@ impl Cpu {
         let more = match then {
             Then::Next => Time::ZERO,
             Then::Elsewhere => {
-                if let Some((vector, _)) = self.handlers.pop_if(|(_, stack)| *stack == self.state.stack()) {
-                    bus.log_if_traced(EventKind::InterruptReturn(vector));
-                }
+                self.leave_handlers(bus);
                 Time::ZERO
             }
             Then::Handler => bus.costs.interrupt,

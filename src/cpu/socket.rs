@@ -41,21 +41,25 @@ impl<'a> Socket<'a> {
 
     #[inline]
     fn write_cost(&mut self, address: u32, size: Size) -> Time {
-        if Bus::is_video(address) { self.bus.video_write_costs()[(size as usize).min(2)] } else { Time::ZERO }
+        if !Bus::is_video(address) {
+            return Time::ZERO;
+        }
+        self.bus.set_waiting(false);
+        self.bus.video_write_costs()[(size as usize).min(2)]
     }
 
     /// The x87's quadwords take two cycles.
     #[inline]
-    fn spend(&mut self, cost: Time, size: Size) {
+    fn spend(&mut self, address: u32, cost: Time, size: Size) {
         self.used_video |= cost > Time::ZERO;
-        self.bus_time += if size == Size::Qword { cost + cost } else { cost };
+        self.bus_time += self.bus.book_memory(address, if size == Size::Qword { cost + cost } else { cost });
     }
 }
 
 impl Pins for Socket<'_> {
     fn read(&mut self, address: u32, size: Size) -> u64 {
         let (address, mut bytes) = (self.bus.through_a20_gate(address), [0; 8]);
-        self.spend(self.read_cost(address, size), size);
+        self.spend(address, self.read_cost(address, size), size);
         match size {
             Size::Byte => self.bus.read::<u8>(address).into(),
             Size::Word => self.bus.read::<u16>(address).into(),
@@ -70,7 +74,7 @@ impl Pins for Socket<'_> {
         let address = self.bus.through_a20_gate(address);
         self.check(address..address.saturating_add(size.bytes() as u32), Breakpoint::Write);
         let cost = self.write_cost(address, size);
-        self.spend(cost, size);
+        self.spend(address, cost, size);
         match size {
             Size::Byte if Bus::is_video(address) => self.bus.write_video(address, &[value as u8]),
             _ => self.bus.write_bytes(address, &value.to_le_bytes()[..size.bytes() as usize]),
@@ -79,16 +83,20 @@ impl Pins for Socket<'_> {
 
     fn read_port(&mut self, port: u16, size: Size) -> u32 {
         self.check_ports(port, size);
-        self.bus_time += self.bus.costs.port_read * size.bytes().div_ceil(2);
-        let byte = |place: u16| u32::from(self.bus.read_port(port.wrapping_add(place), 0xFF)) << (8 * place);
+        self.bus_time += self.bus.book_port(self.bus.costs.port_read * size.bytes().div_ceil(2));
+        let byte = |place: u16| {
+            u32::from(self.bus.read_port_for_guest(port.wrapping_add(place), 0xFF)) << (8 * place)
+        };
         (0..size.bytes() as u16).map(byte).sum()
     }
 
     fn write_port(&mut self, port: u16, size: Size, value: u32) {
         self.check_ports(port, size);
         let costs = &self.bus.costs;
-        self.bus_time +=
+        let cost =
             if size == Size::Byte { costs.port_write } else { costs.port_write_word * (size.bytes() / 2) };
+        self.bus.set_waiting(false);
+        self.bus_time += self.bus.book_port(cost);
         for (place, byte) in (0..size.bytes() as u16).zip(value.to_le_bytes()) {
             self.bus.write_port(port.wrapping_add(place), byte);
         }
@@ -118,7 +126,8 @@ impl Pins for Socket<'_> {
             Run::CopyFrom(from) => self.bus.ram.bytes()[from as usize..][..length].to_vec(),
         };
         self.check(to..to.saturating_add(length as u32), Breakpoint::Write);
-        self.bus_time = self.write_cost(to, size) * elements.into();
+        let cost = self.write_cost(to, size) * elements.into();
+        self.bus_time = self.bus.book_memory(to, cost);
         self.bus.write_bytes(to, &bytes);
         true
     }

@@ -18,6 +18,7 @@ impl Pc<'_> {
     #[inline]
     pub fn read<T: Value>(&mut self, address: u32) -> T {
         let cost = self.bus().read_cost::<T>(address);
+        self.bus().book_memory(address, cost);
         self.access(cost, |bus| bus.read(address))
     }
 
@@ -25,6 +26,7 @@ impl Pc<'_> {
     #[inline]
     pub fn write<T: Value>(&mut self, address: u32, value: T) {
         let cost = self.bus().write_cost::<T>(address);
+        self.bus().book_memory(address, cost);
         self.access(cost, |bus| bus.write(address, value));
     }
 
@@ -68,7 +70,8 @@ impl Pc<'_> {
             // Where a burst ends depends on the beam, so no two turns of a polling loop are alike.
             bus.disturb();
             transfer(bus, address, done..done + count);
-            self.access(each * count.div_ceil(4) as u64, |_| {});
+            let cost = bus.book_memory(address, each * count.div_ceil(4) as u64);
+            self.access(cost, |_| {});
             done += count;
         }
     }
@@ -82,18 +85,21 @@ impl Pc<'_> {
     /// of the other bits.
     pub fn read_port_bits(&mut self, port: u16, bits: u8) -> u8 {
         let cost = self.bus().costs.port_read;
-        self.access(cost, |bus| bus.read_port(port, bits))
+        self.bus().book_port(cost);
+        self.access(cost, |bus| bus.read_port_for_guest(port, bits))
     }
 
     /// Writes a port, like `OUT DX,AL`.
     pub fn write_port(&mut self, port: u16, value: u8) {
         let cost = self.bus().costs.port_write;
+        self.bus().book_port(cost);
         self.access(cost, |bus| bus.write_port(port, value));
     }
 
     /// Writes the low byte to `port` and the high byte to the next, like `OUT DX,AX`.
     pub fn write_port_word(&mut self, port: u16, value: u16) {
         let cost = self.bus().costs.port_write_word;
+        self.bus().book_port(cost);
         self.access(cost, |bus| bus.write_port_word(port, value));
     }
 }

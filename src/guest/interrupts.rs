@@ -6,7 +6,6 @@ use super::Pc;
 use crate::bios::regs::{FarPointer, Regs};
 use crate::bios::{self, Callee, Reply, Service, rom, vector};
 use crate::board::Appetite;
-use crate::hardware::event::EventKind;
 use crate::hardware::port;
 
 /// A Rust handler has no address, so each is given a place in an empty stretch of ROM.
@@ -25,14 +24,14 @@ pub(super) struct State {
     /// The CPU's interrupt flag.
     enabled: bool,
     depth: u32,
-    /// How many of those are IRQs.
-    irq_depth: u32,
+    /// The vectors of those that are IRQs.
+    irqs: Vec<u8>,
     handlers: Vec<Handler>,
 }
 
 impl State {
     pub fn new() -> State {
-        State { enabled: true, depth: 0, irq_depth: 0, handlers: Vec::new() }
+        State { enabled: true, depth: 0, irqs: Vec::new(), handlers: Vec::new() }
     }
 
     fn enable_for_bios(&mut self) {
@@ -134,19 +133,21 @@ impl Pc<'_> {
             if vector == vector::KEYBOARD {
                 self.board().signs.appetite = Appetite::None;
             }
-            self.interrupts.irq_depth += 1;
+            self.interrupts.irqs.push(vector);
             self.enter_vector(vector, &mut Regs::default());
-            self.interrupts.irq_depth -= 1;
-            self.bus().log_if_traced(EventKind::InterruptReturn(vector));
+            self.interrupts.irqs.pop();
+            self.bus().leave_handler(vector);
         }
     }
 
     /// Goes back to an earlier state, and ends the IRQs whose handlers a program has left by exiting.
     pub(super) fn restore_interrupts(&mut self, earlier: State) {
-        for _ in earlier.irq_depth..self.interrupts.irq_depth {
+        for vector in self.interrupts.irqs.split_off(earlier.irqs.len()).into_iter().rev() {
+            self.bus().leave_handler(vector);
             self.bus().write_port(port::PIC2_COMMAND, port::END_OF_INTERRUPT);
             self.bus().write_port(port::PIC1_COMMAND, port::END_OF_INTERRUPT);
         }
+        self.bus().set_waiting(false);
         self.interrupts = earlier;
     }
 

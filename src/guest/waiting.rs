@@ -48,9 +48,11 @@ impl Pc<'_> {
 
     /// Sleeps until an interrupt has been handled, like `HLT`.
     pub fn halt(&mut self) {
+        let was_waiting = self.bus().set_waiting(true);
         while !self.take_interrupts() {
             self.advance(Time::NEVER);
         }
+        self.bus().set_waiting(was_waiting);
     }
 
     /// Polls until `done` returns true. It ends at the very instant that
@@ -67,10 +69,12 @@ impl Pc<'_> {
     /// }
     /// ```
     pub fn wait_until(&mut self, done: impl Fn(&mut Pc) -> bool) {
+        let was_waiting = self.bus().set_waiting(true);
         loop {
             let began = self.bus().now();
             self.bus().begin_poll();
             if done(self) {
+                self.bus().set_waiting(was_waiting);
                 return self.bus().disturb();
             }
             self.work(Pc::POLL_CLOCKS);

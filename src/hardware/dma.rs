@@ -113,6 +113,17 @@ impl Dma {
         }
     }
 
+    /// How many transfers a channel that counts upwards makes before the one from `address`.
+    pub fn transfers_before(&self, number: usize, address: u32) -> Option<u32> {
+        let Channel { base, current, mode, .. } = self.channels[number];
+        let offset = (address.checked_sub(self.page_of(number).start)? >> self.word_shift) as u16;
+        let place = |[first, count]: [u16; 2]| {
+            Some(offset.wrapping_sub(first)).filter(|&place| place <= count).map(u32::from)
+        };
+        let next_time_round = || Some(u32::from(current[1]) + 1 + place(base).filter(|_| bit(mode, 4))?);
+        place(current).or_else(next_time_round).filter(|_| !bit(mode, 5))
+    }
+
     /// Serves one request. Returns the address of the byte or word, unless the channel is masked.
     #[inline]
     pub fn transfer(&mut self, number: usize) -> Option<u32> {

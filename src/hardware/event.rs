@@ -1,10 +1,13 @@
 //! The time-stamped record of what a machine did.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use super::game_port::JoystickAction;
 use super::keyboard::Key;
 use super::mouse::MouseAction;
+use super::target::Target;
+use super::vga::Beam;
 use crate::time::Time;
 
 /// Something that happened in the machine.
@@ -12,6 +15,8 @@ use crate::time::Time;
 pub struct Event {
     /// When it happened.
     pub time: Time,
+    /// Where the beam was.
+    pub beam: Beam,
     /// What happened.
     pub kind: EventKind,
 }
@@ -57,6 +62,10 @@ pub enum EventKind {
         port: u16,
         /// The byte.
         value: u8,
+        /// The register that it reached.
+        target: Target,
+        /// Whether that now holds something else, and the picture is made from it.
+        changes_picture: bool,
     },
     /// Bus traffic: bytes were written to video memory.
     VideoWrite {
@@ -64,6 +73,8 @@ pub enum EventKind {
         address: u32,
         /// How many.
         length: u32,
+        /// The top scan lines of the first and last rows of pixels or text that are in view and have changed.
+        changed: Option<RangeInclusive<u16>>,
     },
     /// Bus traffic: a chip asked for this IRQ.
     IrqRaised(u8),
@@ -71,14 +82,32 @@ pub enum EventKind {
     Interrupt(u8),
     /// Bus traffic: the handler of the hardware interrupt with this vector returned.
     InterruptReturn(u8),
+    /// Timing: the guest's main line began or ceased to be halted or only polling.
+    Waiting(bool),
+    /// Timing: what the main line has spent on the buses since the last of these, while it was not waiting.
+    Spent {
+        /// On video memory.
+        video: Time,
+        /// On ports.
+        ports: Time,
+    },
+    /// Timing: the guest took a key's press.
+    KeyRead {
+        /// The key's scan code.
+        scan_code: u8,
+        /// Whether it read port 60h itself, or asked the BIOS.
+        from: KeyBuffer,
+    },
+    /// Timing: the guest stored samples that DMA will reach after this long.
+    SoundQueued(Time),
 }
 
-/// Where a keystroke was lost.
+/// Where a keystroke waits, and is lost if that is full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyBuffer {
-    /// The keyboard's own 16 bytes: nobody was reading port 60h.
+    /// The keyboard's own 16 bytes, which port 60h reads.
     Keyboard,
-    /// The BIOS's ring of 15 keys: nobody was calling INT 16h.
+    /// The BIOS's ring of 15 keys, which INT 16h reads.
     Bios,
 }
 

@@ -20,6 +20,7 @@ pub mod ram;
 pub mod rtc;
 pub mod signal;
 pub mod sound_blaster;
+pub mod target;
 pub mod vga;
 
 /// Whether bit `n` of a register is set.

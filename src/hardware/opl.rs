@@ -20,7 +20,7 @@ const OPL2_SIGNATURE: u8 = 0x06;
 #[derive(Clone, Debug)]
 pub struct Opl {
     is_opl3: bool,
-    index: u16,
+    pub index: u16,
     registers: [u8; 0x200],
     /// When each running timer next overflows.
     overflows: [Option<Time>; 2],

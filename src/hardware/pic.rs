@@ -195,6 +195,12 @@ impl Pic {
         bit(if irq < 8 { self.master.requests } else { self.slave.requests }, irq % 8)
     }
 
+    pub fn registers(&self) -> [u16; 3] {
+        let [master, slave] =
+            [&self.master, &self.slave].map(|chip| [chip.requests, chip.in_service, chip.mask]);
+        [0, 1, 2].map(|place| u16::from_le_bytes([master[place], slave[place]]))
+    }
+
     #[inline]
     pub fn is_interrupting(&self) -> bool {
         self.interrupting

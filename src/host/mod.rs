@@ -1,6 +1,8 @@
 //! The host's side: files, real time and the window. Nothing here changes what a run does.
 
 pub mod capture;
+#[cfg(feature = "lab")]
+pub mod lab;
 pub mod script;
 pub mod session;
 mod sound;

@@ -80,11 +80,11 @@ impl Machine {
         self.profile
     }
 
-    fn bus(&self) -> &Bus {
+    pub(crate) fn bus(&self) -> &Bus {
         &self.runner.board().bus
     }
 
-    fn bus_mut(&mut self) -> &mut Bus {
+    pub(crate) fn bus_mut(&mut self) -> &mut Bus {
         &mut self.runner.board_mut().bus
     }
 }

@@ -14,6 +14,8 @@ pub struct Interest {
     pub frames: bool,
     /// The events that are marked as bus traffic: every port write, video write and interrupt.
     pub traffic: bool,
+    /// The events that are marked as timing: waits, time on the buses, keys read and samples queued.
+    pub timing: bool,
     /// Every sample and every other change on the way to the loudspeakers.
     pub sound: bool,
     /// It has heard none of the run yet, so the sound is to begin with how things stand, even if
@@ -103,6 +105,7 @@ impl Observer for Vec<&mut dyn Observer> {
         self.iter().map(|observer| observer.interest()).fold(Interest::default(), |all, one| Interest {
             frames: all.frames || one.frames,
             traffic: all.traffic || one.traffic,
+            timing: all.timing || one.timing,
             sound: all.sound || one.sound,
             sound_from_scratch: all.sound_from_scratch || one.sound_from_scratch,
         })

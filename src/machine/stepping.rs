@@ -152,6 +152,7 @@ impl Machine {
     ) -> Result<(), Error> {
         let interest = observer.interest();
         self.bus_mut().log_traffic = interest.traffic;
+        self.bus_mut().set_timing(interest.timing);
         self.bus_mut().set_listening(interest.sound, interest.sound_from_scratch);
         self.bus_mut().run_due_events();
         self.deliver_events(observer)?;
@@ -166,6 +167,7 @@ impl Machine {
             self.bus_mut().set_goal(goal.or(pause).or(next_sound));
             self.bus_mut().set_next_look(next_look.or(pause));
             self.runner.resume();
+            self.bus_mut().report_spending();
 
             if self.stage == Stage::Running && self.runner.board().signs.ending.is_some() {
                 self.stage = Stage::Settling(self.goal_when_drawn());

@@ -33,7 +33,8 @@ fn a_script_presses_its_keys_on_time() {
         (3300, Key::Enter),
     ];
     assert_eq!(events.iter().filter_map(down).collect::<Vec<_>>(), expected);
-    assert!(events.contains(&Event { time: Time::from_millis(1250), kind: EventKind::KeyUp(Key::Left) }));
+    let release = events.iter().find(|event| event.kind == EventKind::KeyUp(Key::Left));
+    assert_eq!(release.map(|event| event.time), Some(Time::from_millis(1250)));
 }
 
 #[test]

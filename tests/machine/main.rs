@@ -58,7 +58,7 @@ fn marks(mut machine: Machine, time: Time) -> Vec<(Time, u8)> {
     let mut events: Vec<Event> = Vec::new();
     machine.step_observed(time, &mut events).unwrap();
     let marked = |event: Event| match event.kind {
-        EventKind::PortWrite { port: port::POST_CODE, value } => Some((event.time, value)),
+        EventKind::PortWrite { port: port::POST_CODE, value, .. } => Some((event.time, value)),
         _ => None,
     };
     events.into_iter().filter_map(marked).collect()

@@ -99,6 +99,7 @@ impl Bus {
         if !ram.is_empty() {
             if address < self.played.end && address + ram.len() as u32 > self.played.start {
                 self.catch_up_card();
+                self.note_queued_sound(address);
             }
             if !self.ram.write(address, ram) {
                 self.disturb();
@@ -119,9 +120,11 @@ impl Bus {
     pub fn write_video(&mut self, address: u32, bytes: &[u8]) {
         self.disturb();
         if self.log_traffic {
-            self.log(EventKind::VideoWrite { address, length: bytes.len() as u32 });
+            let changed = self.vga.write_watched(self.now, address, bytes);
+            self.log(EventKind::VideoWrite { address, length: bytes.len() as u32, changed });
+        } else {
+            self.vga.write_memory(self.now, address, bytes);
         }
-        self.vga.write_memory(self.now, address, bytes);
     }
 
     fn write_high(&mut self, address: u32, bytes: &[u8]) {

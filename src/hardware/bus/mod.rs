@@ -4,6 +4,7 @@
 //! what it costs and moves the clock.
 
 mod direct;
+mod ledger;
 mod memory;
 mod polls;
 mod ports;
@@ -33,6 +34,7 @@ use super::sound_blaster::{SoundBlaster, SoundCard};
 use super::vga::{Frame, Raster, Vga};
 use crate::time::{Goal, Time};
 pub use direct::{Direct, VideoPath};
+use ledger::Ledger;
 pub use memory::{Value, linear};
 use schedule::Schedule;
 
@@ -98,6 +100,7 @@ pub struct Bus {
     events: Vec<Event>,
     /// Whether anybody wants to hear of every write and interrupt.
     pub log_traffic: bool,
+    ledger: Ledger,
     reported: BTreeSet<Unsupported>,
     /// Until when the accesses since [`Bus::begin_poll`] would give the same again and change nothing.
     steady_until: Time,
@@ -132,6 +135,7 @@ impl Bus {
             signals: Signals::default(),
             events: Vec::new(),
             log_traffic: false,
+            ledger: Ledger::default(),
             reported: BTreeSet::new(),
             steady_until: Time::ZERO,
             status_reads: (0, 0),
@@ -179,6 +183,15 @@ impl Bus {
         self.vga.frame(self.now)
     }
 
+    pub fn unfinished_frame(&mut self) -> (Frame, usize) {
+        self.vga.unfinished_frame(self.now)
+    }
+
+    /// The 8259s' requests, IRQs in service and masks, with the slave's in the high bytes.
+    pub fn pic_registers(&self) -> [u16; 3] {
+        self.pic.registers()
+    }
+
     pub fn raster(&self) -> Raster {
         self.vga.raster(self.now)
     }
@@ -192,7 +205,7 @@ impl Bus {
     pub fn acknowledge_interrupt(&mut self) -> u8 {
         let vector = self.pic.acknowledge();
         self.rewire_timer();
-        self.log_if_traced(EventKind::Interrupt(vector));
+        self.enter_handler(vector);
         self.disturb();
         vector
     }
@@ -200,6 +213,11 @@ impl Bus {
     pub fn queue_input(&mut self, input: Input) {
         let place = self.inputs.partition_point(|earlier| earlier.time <= input.time);
         self.inputs.insert(place, input);
+        self.reschedule();
+    }
+
+    pub fn drop_queued_input(&mut self) {
+        self.inputs.clear();
         self.reschedule();
     }
 
@@ -213,8 +231,12 @@ impl Bus {
     }
 
     pub fn log(&mut self, kind: EventKind) {
-        self.events.push(Event { time: self.now, kind });
         self.disturb();
+        self.record(kind);
+    }
+
+    fn record(&mut self, kind: EventKind) {
+        self.events.push(Event { time: self.now, beam: self.raster().beam(), kind });
         if self.events.len() == EVENT_BATCH {
             self.stop_now();
         }

@@ -84,7 +84,11 @@ impl Bus {
     pub fn write_port(&mut self, port: u16, value: u8) {
         let now = self.now;
         self.disturb();
-        self.log_if_traced(EventKind::PortWrite { port, value });
+        if self.log_traffic {
+            let (target, changes_picture) =
+                self.vga.aim(port, value).unwrap_or_else(|| (self.sound_target(port), false));
+            self.log(EventKind::PortWrite { port, value, target, changes_picture });
+        }
         match port {
             _ if is_vga(port) => {
                 if self.vga.write_port(now, port, value) {

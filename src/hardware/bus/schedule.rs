@@ -113,6 +113,9 @@ impl Bus {
             match input.action {
                 Action::Key(key, down) => {
                     self.log(if down { EventKind::KeyDown(key) } else { EventKind::KeyUp(key) });
+                    if down {
+                        self.forget_scan_code();
+                    }
                     if !self.keyboard.set_key(now, key, down) {
                         self.log(EventKind::KeyLost(KeyBuffer::Keyboard));
                     }

@@ -2,11 +2,12 @@
 
 use super::Bus;
 use crate::hardware::bit;
-use crate::hardware::event::Unsupported;
+use crate::hardware::event::{EventKind, Unsupported};
 use crate::hardware::port::*;
 use crate::hardware::ram::Mark;
 use crate::hardware::signal::{Signal, SignalKind};
 use crate::hardware::sound_blaster::Width;
+use crate::hardware::target::Target;
 
 pub(super) const SPEAKER_COUNTER: usize = 2;
 /// The card is on the second channel of each controller: DMA 1 and DMA 5.
@@ -48,6 +49,23 @@ impl Bus {
         if buffer != self.played {
             self.ram.mark(std::mem::replace(&mut self.played, buffer.clone()), Mark::Played, false);
             self.ram.mark(buffer, Mark::Played, true);
+        }
+    }
+
+    pub(super) fn note_queued_sound(&mut self, address: u32) {
+        if self.is_timed()
+            && let Some(width) = self.blaster.dma_in_use()
+            && let Some(units) = self.dma[width as usize].transfers_before(CHANNEL, address)
+        {
+            self.note(EventKind::SoundQueued(self.blaster.time_for(units + 1)));
+        }
+    }
+
+    pub(super) fn sound_target(&self, port: u16) -> Target {
+        match fm_offset(port) {
+            Some(1 | 3) => Target::Fm(self.opl.index),
+            _ if port == SB_MIXER_DATA => Target::Mixer(self.blaster.mixer_index()),
+            _ => Target::Port(port),
         }
     }
 

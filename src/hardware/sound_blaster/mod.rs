@@ -109,6 +109,15 @@ impl SoundBlaster {
         self.running().map(|transfer| transfer.format.width)
     }
 
+    /// How long the running transfer takes over this many bytes or words.
+    pub fn time_for(&self, units: u32) -> Time {
+        self.running().map_or(Time::ZERO, |transfer| transfer.time_for(units))
+    }
+
+    pub fn mixer_index(&self) -> u8 {
+        self.mixer.index
+    }
+
     pub fn next_event(&self) -> Time {
         self.running().map_or(Time::NEVER, Transfer::block_end)
     }

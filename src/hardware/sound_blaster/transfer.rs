@@ -92,12 +92,18 @@ impl Transfer {
         Some(due)
     }
 
+    fn ticks_a_unit(&self) -> u64 {
+        if let Coding::Adpcm(packing) = self.format.coding { packing.samples().into() } else { 1 }
+    }
+
+    pub fn time_for(&self, units: u32) -> Time {
+        self.clock.time_of(u64::from(units) * self.ticks_a_unit())
+    }
+
     /// When the block ends if the DMA controller keeps up.
     pub fn block_end(&self) -> Time {
-        let per_unit =
-            if let Coding::Adpcm(packing) = self.format.coding { packing.samples().into() } else { 1 };
         let plain = u64::from(self.format.reference);
-        let ticks = u64::from(self.packed.1) + plain + (u64::from(self.left) - plain) * per_unit;
+        let ticks = u64::from(self.packed.1) + plain + (u64::from(self.left) - plain) * self.ticks_a_unit();
         if self.paused { Time::NEVER } else { self.origin + self.clock.time_of(self.ticks + ticks) }
     }
 

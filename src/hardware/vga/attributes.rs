@@ -22,7 +22,7 @@ pub struct Attributes {
     index: u8,
     /// The flip-flop that makes one port serve for both index and data.
     expecting_data: bool,
-    registers: [u8; 32],
+    pub(super) registers: [u8; 32],
 }
 
 impl Attributes {
@@ -44,6 +44,10 @@ impl Attributes {
             self.registers[usize::from(register)] = value & 0x3F;
         }
         self.expecting_data = !self.expecting_data;
+    }
+
+    pub fn expects_data(&self) -> bool {
+        self.expecting_data
     }
 
     pub fn reset_flip_flop(&mut self) {

@@ -36,10 +36,20 @@ pub enum Addressing {
     Doubleword,
 }
 
+impl Addressing {
+    pub fn shift(self) -> u32 {
+        match self {
+            Addressing::Byte => 0,
+            Addressing::Word { .. } => 1,
+            Addressing::Doubleword => 2,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Crtc {
     pub index: u8,
-    registers: [u8; 0x19],
+    pub(super) registers: [u8; 0x19],
 }
 
 impl Crtc {
@@ -141,6 +151,11 @@ impl Crtc {
 
     pub fn double_scan(&self) -> bool {
         self.flag(MAXIMUM_SCAN_LINE, 7)
+    }
+
+    /// The scan lines from one row of addresses to the next.
+    pub fn row_height(&self) -> u32 {
+        (u32::from(self.last_row_scan()) + 1) << u8::from(self.double_scan())
     }
 
     /// What the address counter gains from one row to the next.

@@ -64,6 +64,12 @@ impl Dac {
         self.channel == 2
     }
 
+    /// Whether this write would complete a colour that differs from the entry's.
+    pub fn would_change(&self, value: u8) -> bool {
+        let [red, green, _] = self.incoming;
+        self.expects_blue() && self.colors[usize::from(self.write_index)] != [red, green, value & 63]
+    }
+
     /// Returns the entry and its new colour if this write completed one.
     pub fn write(&mut self, value: u8) -> Option<(u8, Rgb)> {
         self.incoming[self.channel] = value & 63;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::raster::Timing;
 use crate::time::Time;
 
 /// A colour with eight bits each of red, green and blue.
@@ -85,6 +86,8 @@ impl Palette {
 pub struct Frame {
     pub(super) number: u64,
     pub(super) time: Time,
+    /// As it was when the frame began.
+    pub(crate) timing: Timing,
     pub(super) width: usize,
     pub(super) height: usize,
     /// Dots and lines to a pixel.
@@ -103,6 +106,7 @@ impl Frame {
         Frame {
             number: 0,
             time: Time::ZERO,
+            timing: Timing::TEXT,
             width,
             height,
             pixel: (1, 1),
@@ -174,11 +178,18 @@ impl Frame {
     }
 
     fn color_at(&self, position: usize) -> Rgb {
-        let mut palette = self.palette.clone();
-        for &(_, change) in self.changes.iter().take_while(|&&(from, _)| from <= position) {
-            palette.apply(change);
+        self.sampler()(position)
+    }
+
+    /// Gives the colours of dots, which must be asked for in the beam's order.
+    pub(crate) fn sampler(&self) -> impl FnMut(usize) -> Rgb {
+        let (mut palette, mut changes) = (self.palette.clone(), self.changes.iter().peekable());
+        move |position| {
+            while let Some(&(_, change)) = changes.next_if(|&&(from, _)| from <= position) {
+                palette.apply(change);
+            }
+            palette.color(self.indices[position])
         }
-        palette.color(self.indices[position])
     }
 
     #[track_caller]

@@ -42,7 +42,7 @@ fn broadcast(byte: u8) -> u32 {
 #[derive(Clone, Debug, Default)]
 pub struct Graphics {
     pub index: u8,
-    registers: [u8; 16],
+    pub(super) registers: [u8; 16],
     pub latches: u32,
 }
 

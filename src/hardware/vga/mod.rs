@@ -15,6 +15,7 @@ mod raster;
 mod scanout;
 pub mod sequencer;
 mod shifter;
+mod watch;
 
 use std::ops::Range;
 
@@ -25,7 +26,7 @@ pub use card::Card;
 pub use dac::Levels;
 use frame::PaletteChange;
 pub use frame::{Frame, Rgb};
-pub use raster::{Beam, CLOCK_25_MHZ, Raster, STANDARD_DOTS, STANDARD_LINES};
+pub use raster::{Beam, CLOCK_25_MHZ, Raster, STANDARD_DOTS, STANDARD_LINES, Timing};
 use scanout::Scanout;
 
 /// In input status 0: a colour monitor is attached.
@@ -53,6 +54,8 @@ pub struct Vga {
     unseen_before: Time,
     /// Until this time, scan-out need not catch up for writes outside these addresses.
     harmless: (Time, Range<u32>),
+    /// Room for what memory held before a write that is being watched.
+    watched: Vec<u32>,
 }
 
 impl Vga {
@@ -70,6 +73,7 @@ impl Vga {
             next_look: Goal::time(Time::ZERO),
             unseen_before: Time::ZERO,
             harmless: (Time::ZERO, 0..0),
+            watched: Vec::new(),
         }
     }
 
@@ -106,7 +110,6 @@ impl Vga {
     /// In a text mode, the character codes that are on the screen, row by row.
     pub fn text(&self) -> Option<Vec<Vec<u8>>> {
         let crtc = &self.card.crtc;
-        let row_height = (u32::from(crtc.last_row_scan()) + 1) << u8::from(crtc.double_scan());
         let row = |row: u32| {
             let start = crtc.start_address().wrapping_add(crtc.row_pitch().wrapping_mul(row as u16));
             let code =
@@ -114,7 +117,7 @@ impl Vga {
             (0..crtc.shown_characters()).map(code).collect()
         };
         (!self.card.attributes.is_graphics())
-            .then(|| (0..self.raster.timing.shown_lines / row_height).map(row).collect())
+            .then(|| (0..self.raster.timing.shown_lines / crtc.row_height()).map(row).collect())
     }
 
     pub fn peek_memory(&self, address: u32) -> u8 {

@@ -25,6 +25,22 @@ pub struct Timing {
     pub retrace: (u32, u32),
 }
 
+impl Timing {
+    /// The text mode's, at power-on.
+    pub const TEXT: Timing = Timing {
+        clock: CLOCK_28_MHZ,
+        total_dots: 900,
+        shown_dots: 720,
+        total_lines: 449,
+        shown_lines: 400,
+        retrace: (412, 414),
+    };
+
+    pub fn time_for_lines(&self, lines: u32) -> Time {
+        self.clock.time_of(u64::from(lines) * u64::from(self.total_dots))
+    }
+}
+
 /// Where the beam is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Beam {

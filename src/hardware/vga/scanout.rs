@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::card::Card;
-use super::crtc::Addressing;
 use super::frame::{Frame, PaletteChange};
 use super::raster::Raster;
 use super::shifter::{LineStart, Shifter};
@@ -43,6 +42,7 @@ impl Scanout {
         let frame = &mut self.frame;
         frame.number = raster.frames + 1;
         (frame.width, frame.height) = (raster.timing.shown_dots as usize, raster.timing.shown_lines as usize);
+        frame.timing = raster.timing;
         frame.pixel = card.pixel_size();
         frame.indices.resize(frame.width * frame.height, 0);
         frame.palette = card.dac.palette();
@@ -61,6 +61,10 @@ impl Scanout {
         self.frame.time = time;
     }
 
+    pub fn unfinished(&self) -> (Frame, usize) {
+        (self.frame.clone(), if self.whole { self.painted } else { 0 })
+    }
+
     /// The change shows from the next dot that the beam paints.
     pub fn change_palette(&mut self, change: PaletteChange) {
         if self.whole && self.painted < self.frame.indices.len() {
@@ -70,11 +74,7 @@ impl Scanout {
 
     /// The CPU's addresses that the present line may be drawn from, unless the frame needs no more painting.
     pub fn addresses_of_line(&self, card: &Card) -> Option<Range<u32>> {
-        let shift = match card.crtc.addressing() {
-            Addressing::Byte => 0,
-            Addressing::Word { .. } => 1,
-            Addressing::Doubleword => 2,
-        };
+        let shift = card.crtc.addressing().shift();
         // Panning brings one more character into view, and the CPU's low address bits can choose a plane.
         let first = u32::from(self.line.address) << shift;
         let offsets = first & !3..(first + ((card.crtc.shown_characters() + 2) << shift)).next_multiple_of(4);

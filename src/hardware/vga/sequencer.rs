@@ -13,7 +13,7 @@ pub const SCREEN_OFF: u8 = 0x20;
 #[derive(Clone, Debug, Default)]
 pub struct Sequencer {
     pub index: u8,
-    registers: [u8; 8],
+    pub(super) registers: [u8; 8],
 }
 
 impl Sequencer {

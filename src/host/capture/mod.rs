@@ -19,6 +19,8 @@ mod camera;
 mod folder;
 mod golden;
 mod lent;
+#[cfg(feature = "lab")]
+pub(super) mod lettering;
 mod open;
 mod output;
 mod picture;

@@ -9,6 +9,9 @@ Hold or tap F12, then:
 
 P   pause (or the Pause key)
 N   step one frame
+L   step one scan line
+U   step back one frame
+B   beam view
 S   slow motion: 1/4, 1/16, off
 F   fast forward: x4, x16, off
 C   capture a screenshot
@@ -22,6 +25,9 @@ Esc closes this";
 pub enum Command {
     Pause,
     StepFrame,
+    StepLine,
+    StepBack,
+    BeamView,
     Slower,
     Faster,
     Louder,
@@ -34,7 +40,7 @@ pub enum Command {
 #[derive(Default)]
 pub struct Controls {
     help: bool,
-    /// The last key stepped a frame, so N goes on stepping without F12.
+    /// The last key stepped, so the stepping keys go on without F12.
     stepping: bool,
     /// The keys that are down and that the guest was not told of.
     held: Vec<Key>,
@@ -63,18 +69,18 @@ impl Controls {
             }
             Action::Type(_) => prefixed,
             Action::Down(key, _) if self.passed.contains(&key) => false,
-            // The host's auto-repeat goes on stepping frames or the volume, and does nothing else.
+            // The host's auto-repeat goes on stepping or changing the volume, and does nothing else.
             Action::Down(key, _) if self.held.contains(&key) => {
-                commands.extend(command(key).filter(|_| matches!(key, Key::N | Key::Up | Key::Down)));
+                commands.extend(command(key).filter(|_| is_step(key) || matches!(key, Key::Up | Key::Down)));
                 true
             }
             Action::Down(key, _)
                 if prefixed
-                    || key == Key::N && self.stepping
+                    || (is_step(key) || key == Key::B) && self.stepping
                     || matches!(key, Key::F11 | Key::F12 | Key::Pause) =>
             {
                 self.held.push(key);
-                self.stepping = key == Key::N;
+                self.stepping = is_step(key) || key == Key::B && self.stepping;
                 self.help = key == Key::F12 && !self.help;
                 commands.extend(command(key));
                 true
@@ -88,10 +94,17 @@ impl Controls {
     }
 }
 
+fn is_step(key: Key) -> bool {
+    matches!(key, Key::N | Key::L | Key::U)
+}
+
 fn command(key: Key) -> Option<Command> {
     Some(match key {
         Key::P | Key::Pause => Command::Pause,
         Key::N => Command::StepFrame,
+        Key::L => Command::StepLine,
+        Key::U => Command::StepBack,
+        Key::B => Command::BeamView,
         Key::S => Command::Slower,
         Key::F => Command::Faster,
         Key::Up => Command::Louder,

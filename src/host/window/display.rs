@@ -8,10 +8,16 @@ use super::pointer::Pointer;
 use super::{WindowError, fullscreen, overlay};
 use crate::Frame;
 use crate::host::capture::scaler::{Scaler, Size};
-use crate::host::capture::{Camera, MONITOR};
+use crate::host::capture::{Camera, MONITOR, Picture};
 
 /// minifb does not say when the window has been uncovered, so a still picture is sent again this often.
 const REFRESH: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Frame(&'a Frame),
+    Picture(&'a Picture),
+}
 
 pub struct Display {
     window: minifb::Window,
@@ -20,8 +26,8 @@ pub struct Display {
     windowed: Option<Size>,
     focused: bool,
     pub pointer: Pointer,
-    /// What the canvas was last painted from.
-    painted: Option<(Frame, Size, String)>,
+    /// What the canvas was last painted from. With no frame, that was the picture in `dots`.
+    painted: Option<(Option<Frame>, Size, String)>,
     sent: Instant,
     scaler: Scaler,
     dots: Vec<u32>,
@@ -98,20 +104,25 @@ impl Display {
         Ok(())
     }
 
-    pub fn show(&mut self, frame: &Frame, overlay: &str) -> Result<(), WindowError> {
+    pub fn show(&mut self, subject: Subject, overlay: &str) -> Result<(), WindowError> {
         let size = self.window.get_size();
         if size.0 == 0 || size.1 == 0 {
             return Ok(());
         }
         match &self.painted {
             Some((old, old_size, old_overlay))
-                if (*old_size, &**old_overlay) == (size, overlay) && old.is_drawn_like(frame) =>
+                if (*old_size, &**old_overlay) == (size, overlay)
+                    && match (subject, old) {
+                        (Subject::Frame(frame), Some(old)) => old.is_drawn_like(frame),
+                        (Subject::Picture(picture), None) => picture.colors() == self.dots,
+                        _ => false,
+                    } =>
             {
                 if self.sent.elapsed() < REFRESH {
                     return Ok(());
                 }
             }
-            _ => self.paint(frame, size, overlay),
+            _ => self.paint(subject, size, overlay),
         }
         self.sent = Instant::now();
         self.window
@@ -121,7 +132,7 @@ impl Display {
         Ok(())
     }
 
-    fn paint(&mut self, frame: &Frame, size: Size, overlay: &str) {
+    fn paint(&mut self, subject: Subject, size: Size, overlay: &str) {
         // The bars beside the picture stay black unless the size changes or text was drawn over them.
         if self
             .painted
@@ -134,9 +145,18 @@ impl Display {
         let fitted = (size.0.min(size.1 * 4 / 3).max(1), size.1.min(size.0 * 3 / 4).max(1));
         let (left, top) = ((size.0 - fitted.0) / 2, (size.1 - fitted.1) / 2);
         let rows = self.canvas.chunks_mut(size.0).skip(top).map(|row| &mut row[left..][..fitted.0]);
-        frame.render(&mut self.dots);
-        self.scaler.scale(&self.dots, frame.dots(), rows, fitted);
+        let (frame, source) = match subject {
+            Subject::Frame(frame) => {
+                frame.render(&mut self.dots);
+                (Some(frame.clone()), frame.dots())
+            }
+            Subject::Picture(picture) => {
+                picture.colors().clone_into(&mut self.dots);
+                (None, picture.size())
+            }
+        };
+        self.scaler.scale(&self.dots, source, rows, fitted);
         overlay::draw(&mut self.canvas, size, overlay);
-        self.painted = Some((frame.clone(), size, overlay.into()));
+        self.painted = Some((frame, size, overlay.into()));
     }
 }

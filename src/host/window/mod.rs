@@ -4,6 +4,7 @@
 #![doc = include_str!("../../../examples/own_guest.rs")]
 //! ```
 
+mod bench;
 mod controls;
 mod display;
 mod fullscreen;
@@ -21,12 +22,14 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use super::capture::{Camera, PictureKind};
+use super::lab::Rewind;
 use super::session::{Ending, Session};
 use crate::hardware::bus::Input;
 use crate::time::Goal;
 use crate::{Machine, Span, Time};
+use bench::Bench;
 use controls::{Command, Controls};
-use display::Display;
+use display::{Display, Subject};
 use hands::Hands;
 use keymap::HostInput;
 use pace::Pace;
@@ -96,6 +99,7 @@ pub struct Window {
     hands: Option<Hands>,
     speakers: Speakers,
     status: Status,
+    bench: Bench,
 }
 
 impl Window {
@@ -114,7 +118,14 @@ impl Window {
             hands,
             speakers: Speakers::open(options.volume, options.report),
             status: Status::new(options.title),
+            bench: Bench::default(),
         })
+    }
+
+    /// Lets the user step back. The machine must then be run from power-on.
+    pub fn with_rewind(mut self, rewind: Rewind) -> Window {
+        self.bench.rewind = Some(rewind);
+        self
     }
 
     /// Runs a `&mut Machine` or a [`Session`] until it ends or the window is closed.
@@ -130,22 +141,22 @@ impl Window {
             let wait = pace.wait_for(Instant::now(), target);
             std::thread::sleep(wait.min(ATTENTION));
 
-            let commands = self.take_keys(session.machine);
+            let mut commands = self.take_keys(session.machine);
+            // A step back can take longer than a held key's repeat.
+            commands.dedup_by(|one, other| [*one, *other] == [Command::StepBack; 2]);
+            let mut ending = None;
             for &command in &commands {
-                self.obey(command, &mut pace, session.machine)?;
+                if let Some(span) = self.obey(command, &mut pace, session.machine)? {
+                    let goal = session.machine.goal_after(span);
+                    ending = ending.or(self.advance(session, goal, &pace)?);
+                }
             }
             session.type_line(Duration::ZERO)?;
-            let steps = commands.iter().filter(|&&command| command == Command::StepFrame).count();
-            let goal = match wait <= ATTENTION && !pace.paused {
-                true => Goal::time(target),
-                false => session.machine.goal_after(Span::Frames(steps as u64)),
-            };
-            let listener = self.speakers.listener(pace.is_real_time());
-            let ending = if self.display.is_open() {
-                session.advance(goal, goal, listener)?
-            } else {
-                Some(Ending::Closed)
-            };
+            let goal =
+                Goal::time(if wait <= ATTENTION && !pace.paused { target } else { session.machine.time() });
+            if ending.is_none() {
+                ending = self.advance(session, goal, &pace)?;
+            }
             if let Some(ending) = ending {
                 self.speakers.close();
                 let ending = session.conclude(ending)?;
@@ -154,12 +165,33 @@ impl Window {
                 }
                 return Ok(ending);
             }
-            if let Some(title) = self.status.title(session.machine, &pace, &self.speakers) {
+            if let Some(title) = self.status.title(self.bench.shown(session.machine), &pace, &self.speakers) {
                 self.display.set_title(&title);
             }
             let overlay = if self.controls.shows_help() { controls::HELP } else { self.status.notice() };
-            self.display.show(session.machine.frame(), overlay)?;
+            match self.bench.draw(session.machine, pace.paused) {
+                Some(picture) => self.display.show(Subject::Picture(picture), overlay)?,
+                None => {
+                    self.display.show(Subject::Frame(self.bench.shown(session.machine).frame()), overlay)?
+                }
+            }
         }
+    }
+
+    fn advance(
+        &mut self,
+        session: &mut Session,
+        goal: Goal,
+        pace: &Pace,
+    ) -> Result<Option<Ending>, WindowError> {
+        if !self.display.is_open() {
+            return Ok(Some(Ending::Closed));
+        }
+        let mut observers = self.bench.observers();
+        observers.extend(self.speakers.listener(pace.is_real_time()).map(|listener| listener as _));
+        let ending = session.advance(goal, goal, Some(&mut observers))?;
+        self.bench.rewind.iter_mut().for_each(|rewind| rewind.keep_up(session.machine));
+        Ok(ending)
     }
 
     /// Leaves a guest's last words up for long enough to read them, or until a key is pressed.
@@ -171,7 +203,7 @@ impl Window {
             && !session.is_interrupted()
             && !self.inputs.try_iter().any(is_press)
         {
-            self.display.show(session.machine.frame(), "")?;
+            self.display.show(Subject::Frame(session.machine.frame()), "")?;
             std::thread::sleep(ATTENTION);
             self.display.poll();
         }
@@ -197,7 +229,14 @@ impl Window {
         commands
     }
 
-    fn obey(&mut self, command: Command, pace: &mut Pace, machine: &mut Machine) -> Result<(), WindowError> {
+    /// Returns how far the machine is to step, if at all.
+    fn obey(
+        &mut self,
+        command: Command,
+        pace: &mut Pace,
+        machine: &mut Machine,
+    ) -> Result<Option<Span>, WindowError> {
+        let mut step = None;
         let mut repace = |change: fn(&mut Pace)| {
             change(pace);
             pace.restart(Instant::now(), machine.time());
@@ -209,17 +248,36 @@ impl Window {
             Command::Faster => repace(Pace::cycle_fast),
             // A frame that is being studied is best left uncovered.
             Command::StepFrame => {
+                (pace.paused, step) = (true, Some(Span::Frames(1)));
+                String::new()
+            }
+            Command::StepLine => {
+                (pace.paused, step) = (true, Some(Span::Lines(1)));
+                self.bench.open_view();
+                String::new()
+            }
+            Command::StepBack => {
                 pace.paused = true;
+                self.bench.step_back(machine)?.into()
+            }
+            Command::BeamView => {
+                self.bench.toggle_view();
                 String::new()
             }
             Command::Louder => self.speakers.louder(),
             Command::Quieter => self.speakers.quieter(),
             Command::Mute => self.speakers.toggle_mute(),
-            Command::Screenshot => screenshot(machine),
-            Command::Fullscreen => return self.display.toggle_fullscreen(),
+            Command::Screenshot => screenshot(&mut self.bench, machine),
+            Command::Fullscreen => return self.display.toggle_fullscreen().map(|()| None),
         };
         self.status.announce(notice);
-        Ok(())
+        if !pace.paused {
+            self.bench.return_to_present();
+        }
+        Ok(match step {
+            Some(span) if self.bench.step_in_past(span, machine)? => None,
+            other => other,
+        })
     }
 }
 
@@ -235,11 +293,13 @@ fn next_picture(machine: &Machine, speed: f64) -> Time {
     end.clamp(now + at_least * frames, now + LONGEST_STEP * frames)
 }
 
-/// Saves the frame in the current folder under a name that is free, and returns what to say.
-fn screenshot(machine: &mut Machine) -> String {
+/// Saves what is on show in the current folder under a name that is free, and returns what to say.
+fn screenshot(bench: &mut Bench, machine: &mut Machine) -> String {
     let names = (1..).map(|number| PathBuf::from(format!("mode13-{number:03}.png")));
     let path = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
-    match Camera::new(PictureKind::Monitor).with_scale(SCREENSHOT_SCALE).take(machine.frame()).save(&path) {
+    let mut camera = Camera::new(PictureKind::Monitor).with_scale(SCREENSHOT_SCALE);
+    let view = bench.draw(machine, true).cloned();
+    match view.unwrap_or_else(|| camera.take(bench.shown(machine).frame())).save(&path) {
         Ok(()) => format!("saved {}", path.display()),
         Err(error) => error.to_string(),
     }

@@ -1,0 +1,115 @@
+//! What the CPU spends its time on, for an observer who asks. Nothing here changes the run.
+
+use super::Bus;
+use crate::hardware::event::{EventKind, KeyBuffer};
+use crate::hardware::keyboard::BREAK;
+use crate::hardware::port::KEYBOARD_DATA;
+use crate::time::Time;
+
+#[derive(Clone, Default)]
+pub(super) struct Ledger {
+    is_open: bool,
+    /// The IRQ handlers that have been entered and not left. Their time is their own.
+    handlers: u32,
+    is_waiting: bool,
+    video: Time,
+    ports: Time,
+    /// What the guest last found in port 60h.
+    scan_code: u8,
+}
+
+impl Ledger {
+    #[inline]
+    fn is_counting(&self) -> bool {
+        self.is_open && self.handlers == 0 && !self.is_waiting
+    }
+}
+
+impl Bus {
+    pub fn set_timing(&mut self, wanted: bool) {
+        let was_open = std::mem::replace(&mut self.ledger.is_open, wanted);
+        if !was_open && self.ledger.is_waiting {
+            self.note(EventKind::Waiting(true));
+        }
+    }
+
+    #[inline]
+    pub fn is_timed(&self) -> bool {
+        self.ledger.is_open
+    }
+
+    /// Unlike other events, these leave a polling loop undisturbed.
+    pub(super) fn note(&mut self, kind: EventKind) {
+        if self.ledger.is_open {
+            self.record(kind);
+        }
+    }
+
+    pub(super) fn enter_handler(&mut self, vector: u8) {
+        self.ledger.handlers += 1;
+        self.log_if_traced(EventKind::Interrupt(vector));
+    }
+
+    pub fn leave_handler(&mut self, vector: u8) {
+        self.ledger.handlers = self.ledger.handlers.saturating_sub(1);
+        self.log_if_traced(EventKind::InterruptReturn(vector));
+    }
+
+    /// Says whether the main line is halted or only polling. Returns what held before.
+    #[inline]
+    pub fn set_waiting(&mut self, waiting: bool) -> bool {
+        let before = self.ledger.is_waiting;
+        if before != waiting && self.ledger.handlers == 0 {
+            self.ledger.is_waiting = waiting;
+            self.note(EventKind::Waiting(waiting));
+        }
+        before
+    }
+
+    /// Books an access to memory, and gives its cost back.
+    #[inline]
+    pub fn book_memory(&mut self, address: u32, cost: Time) -> Time {
+        if self.ledger.is_counting() && Bus::is_video(address) {
+            self.ledger.video += cost;
+        }
+        cost
+    }
+
+    /// Books an access to a port, and gives its cost back.
+    #[inline]
+    pub fn book_port(&mut self, cost: Time) -> Time {
+        if self.ledger.is_counting() {
+            self.ledger.ports += cost;
+        }
+        cost
+    }
+
+    pub fn report_spending(&mut self) {
+        let (video, ports) = (std::mem::take(&mut self.ledger.video), std::mem::take(&mut self.ledger.ports));
+        if video + ports > Time::ZERO {
+            self.note(EventKind::Spent { video, ports });
+        }
+    }
+
+    /// A read by the guest itself, not by the BIOS.
+    #[inline]
+    pub fn read_port_for_guest(&mut self, port: u16, bits: u8) -> u8 {
+        if port != KEYBOARD_DATA {
+            return self.read_port(port, bits);
+        }
+        let code = self.read_port(port, 0xFF);
+        if std::mem::replace(&mut self.ledger.scan_code, code) != code && code & BREAK == 0 {
+            self.note_key_read(code, KeyBuffer::Keyboard);
+        }
+        code & bits
+    }
+
+    /// The guest may miss a key's release, and must still be seen to read its next press.
+    pub(super) fn forget_scan_code(&mut self) {
+        self.ledger.scan_code = BREAK;
+    }
+
+    pub fn note_key_read(&mut self, scan_code: u8, from: KeyBuffer) {
+        self.note(EventKind::KeyRead { scan_code, from });
+    }
+}

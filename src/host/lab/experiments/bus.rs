@@ -1,0 +1,71 @@
+//! What 64,000 bytes cost, by where the beam is.
+
+use super::findings::{Findings, Table, Verdict};
+use super::{Experiment, measure, start};
+use crate::guest::{Pc, port};
+use crate::kit::{clock, video};
+use crate::{Error, Profile};
+
+pub const EXPERIMENT: Experiment = Experiment {
+    name: "bus",
+    claim: "Video memory is much faster to write during the retrace, so that is the time to update the screen.",
+    run,
+};
+
+const BYTES: usize = 64_000;
+/// So many pieces that each is over before the picture begins, or ends.
+const PIECES: usize = 16;
+/// From the start of the retrace to the top of the picture: 37 lines.
+const ROOM_MS: f64 = 1.176;
+
+fn copy(pc: &mut Pc, pieces: usize, in_picture: bool) {
+    video::set_mode(pc, video::MODE_13H);
+    clock::delay(pc, 3);
+    for piece in 0..pieces {
+        video::wait_for_retrace(pc);
+        if in_picture {
+            pc.wait_until(|pc| pc.read_port_bits(port::INPUT_STATUS, port::NO_PICTURE) == 0);
+        }
+        pc.fill(0xA_0000 + (piece * BYTES / pieces) as u32, BYTES / pieces, 15);
+    }
+}
+
+fn run() -> Result<Findings, Error> {
+    let mut table =
+        Table::new(&["machine", "video bus", "written", "% in the picture", "ms for 64,000 bytes"]);
+    for profile in Profile::ALL {
+        let time = |pieces, in_picture| -> Result<f64, Error> {
+            let stats = measure(&mut start(profile, move |pc| copy(pc, pieces, in_picture))?, 400)?;
+            Ok(1e3 * stats.time.video_bus * stats.seconds)
+        };
+        let (blank, whole, shown) = (time(PIECES, false)?, time(1, false)?, time(PIECES, true)?);
+        let beyond = 100.0 * (1.0 - ROOM_MS / blank).max(0.0);
+        for (written, share, ms) in [
+            ("all in blanking", 0.0, blank),
+            ("from the retrace on", beyond, whole),
+            ("all in the picture", 100.0, shown),
+        ] {
+            table.add(&[&profile, &profile.video_bus(), &written], &[share, ms]);
+        }
+    }
+    let ms = |bus, written| table.most(&[bus, written], "ms for 64,000 bytes");
+    let [[blank, whole, shown], [local_blank, _, local_shown]] = ["ISA", "local bus"].map(|bus| {
+        ["all in blanking", "from the retrace on", "all in the picture"].map(|written| ms(bus, written))
+    });
+    Ok(Findings {
+        result: format!(
+            "On ISA a screen takes {blank:.1} ms in blanking and {shown:.1} ms in the picture. That is a calibration, \
+             not a finding: the model is set to the published 10 to 19 ms. On the local bus it takes {local_blank:.1} and \
+             {local_shown:.1} ms. Only {ROOM_MS:.1} ms lie between the retrace and the picture, so one copy that starts \
+             there still takes {whole:.1} ms on ISA."
+        ),
+        verdict: Verdict::of(&[shown > 1.4 * blank, blank < ROOM_MS, local_blank < ROOM_MS]),
+        plot: table.plot(
+            "A screenful over the bus",
+            &[&["386dx-33", "ISA"], &["486dx2-66", "local bus"]],
+            "% in the picture",
+            "ms for 64,000 bytes",
+        ),
+        table,
+    })
+}
