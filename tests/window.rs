@@ -120,6 +120,27 @@ fn a_run_recorded_in_the_window_replays_headless_to_the_same_frame() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and xwd"]
+fn the_beam_view_steps_back_and_by_lines_and_leaves_the_run_alone() {
+    const BLANKING: u32 = 0x2A2A34;
+    let mut desk = Desk::start("run light --record run.txt");
+    desk.sees(LIGHT_BLUE, 200..);
+    desk.xdotool("key F12+p F12+n");
+    let frame: u64 = desk.title_with("paused").split(' ').find_map(|word| word.parse().ok()).unwrap();
+    desk.xdotool("key F12+c u sleep 0.2 key u sleep 0.2 key u");
+    let earlier =
+        |title: &String| title.split(' ').find_map(|word| word.parse::<u64>().ok()) < Some(frame - 1);
+    eventually("an earlier frame", || Some(desk.title_with("paused")).filter(earlier));
+    desk.xdotool("key l l");
+    assert_eq!(desk.sees(BLANKING, 50_000..), (704, 528));
+    desk.xdotool("key b F12+p s");
+    assert_eq!(desk.recorded_until("release s"), ["press s", "release s"]);
+    desk.mode13.signal("INT");
+    assert_eq!(desk.mode13.status(), Some(130));
+    desk.scratch.run("run --headless --input run.txt").success().stderr("");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
 fn fast_typing_loses_no_key() {
     let mut desk = Desk::start("run guess --clock 00:00 --record run.txt");
     desk.xdotool("type --delay 0 The_quick_brown_fox_jumps_over_1234567890_lazy_dogs!\r39\r");

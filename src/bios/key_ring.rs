@@ -55,8 +55,9 @@ fn first(bios: &mut Bios, enhanced: bool, remove: bool) -> Option<u16> {
             let next = after(bios, head);
             bios.write(bda::RING_HEAD, next);
         }
-        if key.is_some() {
-            return key;
+        if let Some(key) = key {
+            bios.bus.note_ring_read(head, key.to_be_bytes()[0]);
+            return Some(key);
         }
     }
     None
@@ -80,10 +81,7 @@ pub fn serve(bios: &mut Bios, regs: &mut Regs) -> Reply {
     let enhanced = regs.ah() >= 0x10;
     match regs.ah() {
         0x00 | 0x10 => match first(bios, enhanced, true) {
-            Some(key) => {
-                regs.ax = key;
-                bios.bus.note_key_read(regs.ah(), KeyBuffer::Bios);
-            }
+            Some(key) => regs.ax = key,
             None => return Reply::WaitForKey(Service::Entry(vector::KEYS)),
         },
         0x01 | 0x11 => {

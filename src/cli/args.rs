@@ -173,7 +173,7 @@ impl Cli {
             let cause =
                 text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
             let cause: Vec<&str> = cause.map(str::trim).filter(|line| !line.is_empty()).collect();
-            Failure::wrong_call(cause.join("; ").trim_start_matches("error: "))
+            Failure::wrong_call(cause.join("; ").replace(":;", ":").trim_start_matches("error: "))
         })
     }
 }
@@ -202,6 +202,7 @@ fn time_span(text: &str) -> Result<Range<mode13::Time>, String> {
     let (from, to) = text.split_once("..").ok_or("give a start and an end, like 2s..2.5s")?;
     let parse = |text: &str, default| match text.trim() {
         "" => Ok(default),
+        "0" => Ok(mode13::Time::ZERO),
         text => text.parse().map(Span::nominal).map_err(|error| error.to_string()),
     };
     let span = parse(from, mode13::Time::ZERO)?..parse(to, mode13::Time::LIMIT)?;

@@ -8,12 +8,14 @@ use mode13::{Machine, Observer, Time};
 
 use crate::args::Run;
 use crate::captures::open_ending_in;
+use crate::failure::say;
 
 pub struct Instruments {
     meter: Option<Meter>,
     stats: Option<Output>,
     report: Option<Output>,
     trace: Option<Trace<Output>>,
+    trace_start: Time,
     beam: Option<(Output, BeamView)>,
 }
 
@@ -22,6 +24,7 @@ impl Instruments {
         let open = |ending, path: Option<&_>| path.map(|path| open_ending_in(ending, path)).transpose();
         let span = args.trace_span.clone().unwrap_or(Time::ZERO..Time::LIMIT);
         Ok(Instruments {
+            trace_start: span.start,
             meter: (args.stats.is_some() || args.report.is_some()).then(|| Meter::new(machine)),
             stats: open("json", args.stats.as_ref().and_then(Option::as_deref))?,
             report: open("html", args.report.as_deref())?,
@@ -42,6 +45,9 @@ impl Instruments {
 
     /// One that fails does not stop the others.
     pub fn finish(self, name: &str, machine: &mut Machine) -> io::Result<()> {
+        if machine.time() < self.trace_start {
+            say("the run ended before --trace-span began, so the trace is empty");
+        }
         let stats = self.meter.as_ref().map(Meter::stats);
         if let Some(stats) = &stats {
             _ = write!(io::stderr(), "{stats}");

@@ -9,6 +9,9 @@ use mode13::lab::{EXPERIMENTS, Experiment};
 use crate::failure::{Failure, say};
 use crate::info::print;
 
+const CAVEAT: &str = "These guests declare their work in a 486's clocks on every machine. A real 386 needs up to three \
+ times as many, so its rows show only its clock and its buses.";
+
 pub fn find(name: &str) -> Result<&'static Experiment, String> {
     let names = || EXPERIMENTS.each_ref().map(|experiment| experiment.name).join(", ");
     let found = EXPERIMENTS.iter().find(|experiment| experiment.name.eq_ignore_ascii_case(name));
@@ -19,6 +22,7 @@ pub fn run(chosen: Vec<&'static Experiment>, folder: &Path) -> Result<u8, Failur
     fs::create_dir_all(folder).map_err(|error| {
         Failure::wrong_call(format!("cannot make the folder {}: {error}", folder.display()))
     })?;
+    let mut verdicts = String::new();
     for experiment in if chosen.is_empty() { EXPERIMENTS.iter().collect() } else { chosen } {
         let Experiment { name, claim, .. } = experiment;
         let open =
@@ -29,7 +33,9 @@ pub fn run(chosen: Vec<&'static Experiment>, folder: &Path) -> Result<u8, Failur
         print(&format!(
             "== {name} ==\n\n{findings}\nClaim: {claim}\nMeasured: {result}\nVerdict: it {verdict}.\n\n"
         ))?;
+        verdicts += &format!("{name:12}{verdict}\n");
     }
+    print(&format!("== verdicts ==\n\n{verdicts}\n{CAVEAT}\n"))?;
     say(format!("the tables and plots are in {}", folder.display()));
     Ok(0)
 }

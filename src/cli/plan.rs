@@ -51,6 +51,11 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
                 path.display()
             )));
         }
+        (None, _, None) if matches!(args.stats, Some(Some(_))) => {
+            return Err(Failure::wrong_call(
+                "no program was named: the word after --stats is its file, so name the program first",
+            ));
+        }
         (None, _, None) => return Err(no_such_program("no program was named")),
     };
     let mut setup = setup(args, &guest, recorded)?;

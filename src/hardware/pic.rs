@@ -195,6 +195,7 @@ impl Pic {
         bit(if irq < 8 { self.master.requests } else { self.slave.requests }, irq % 8)
     }
 
+    #[cfg(feature = "lab")]
     pub fn registers(&self) -> [u16; 3] {
         let [master, slave] =
             [&self.master, &self.slave].map(|chip| [chip.requests, chip.in_service, chip.mask]);

@@ -52,7 +52,7 @@ fn port_name(port: u16) -> Option<&'static str> {
         SB_MIXER_INDEX => "mixer index",
         SB_RESET => "DSP reset",
         SB_WRITE => "DSP",
-        FM_INDEX | FM_INDEX_2 | SB_FIRST | 0x222 | 0x228 => "FM index",
+        FM_INDEX | FM_INDEX_2 => "FM index",
         ATTRIBUTE_WRITE => "attribute index",
         MISC_WRITE => "VGA miscellaneous output",
         SEQUENCER_INDEX => "sequencer index",

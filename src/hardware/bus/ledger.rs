@@ -1,4 +1,4 @@
-//! What the CPU spends its time on, for an observer who asks. Nothing here changes the run.
+//! What the guest spends its time on and when it takes its keys, for an observer who asks. Nothing here changes the run.
 
 use super::Bus;
 use crate::hardware::event::{EventKind, KeyBuffer};
@@ -16,6 +16,8 @@ pub(super) struct Ledger {
     ports: Time,
     /// What the guest last found in port 60h.
     scan_code: u8,
+    /// The slot of the ring that it was last shown.
+    ring_slot: u16,
 }
 
 impl Ledger {
@@ -99,7 +101,7 @@ impl Bus {
         }
         let code = self.read_port(port, 0xFF);
         if std::mem::replace(&mut self.ledger.scan_code, code) != code && code & BREAK == 0 {
-            self.note_key_read(code, KeyBuffer::Keyboard);
+            self.note(EventKind::KeyRead { scan_code: code, from: KeyBuffer::Keyboard });
         }
         code & bits
     }
@@ -109,7 +111,10 @@ impl Bus {
         self.ledger.scan_code = BREAK;
     }
 
-    pub fn note_key_read(&mut self, scan_code: u8, from: KeyBuffer) {
-        self.note(EventKind::KeyRead { scan_code, from });
+    /// A key is read when the BIOS first shows it, whether or not it is taken.
+    pub fn note_ring_read(&mut self, slot: u16, scan_code: u8) {
+        if std::mem::replace(&mut self.ledger.ring_slot, slot) != slot {
+            self.note(EventKind::KeyRead { scan_code, from: KeyBuffer::Bios });
+        }
     }
 }

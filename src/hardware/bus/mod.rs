@@ -183,11 +183,13 @@ impl Bus {
         self.vga.frame(self.now)
     }
 
+    #[cfg(feature = "lab")]
     pub fn unfinished_frame(&mut self) -> (Frame, usize) {
         self.vga.unfinished_frame(self.now)
     }
 
     /// The 8259s' requests, IRQs in service and masks, with the slave's in the high bytes.
+    #[cfg(feature = "lab")]
     pub fn pic_registers(&self) -> [u16; 3] {
         self.pic.registers()
     }
@@ -216,6 +218,7 @@ impl Bus {
         self.reschedule();
     }
 
+    #[cfg(feature = "lab")]
     pub fn drop_queued_input(&mut self) {
         self.inputs.clear();
         self.reschedule();

@@ -26,7 +26,9 @@ pub use card::Card;
 pub use dac::Levels;
 use frame::PaletteChange;
 pub use frame::{Frame, Rgb};
-pub use raster::{Beam, CLOCK_25_MHZ, Raster, STANDARD_DOTS, STANDARD_LINES, Timing};
+#[cfg(feature = "lab")]
+pub use raster::Timing;
+pub use raster::{Beam, CLOCK_25_MHZ, Raster, STANDARD_DOTS, STANDARD_LINES};
 use scanout::Scanout;
 
 /// In input status 0: a colour monitor is attached.

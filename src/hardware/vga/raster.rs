@@ -36,6 +36,12 @@ impl Timing {
         retrace: (412, 414),
     };
 
+    #[cfg(feature = "lab")]
+    pub fn period(&self) -> Time {
+        self.time_for_lines(self.total_lines)
+    }
+
+    #[cfg(feature = "lab")]
     pub fn time_for_lines(&self, lines: u32) -> Time {
         self.clock.time_of(u64::from(lines) * u64::from(self.total_dots))
     }

@@ -61,6 +61,7 @@ impl Scanout {
         self.frame.time = time;
     }
 
+    #[cfg(feature = "lab")]
     pub fn unfinished(&self) -> (Frame, usize) {
         (self.frame.clone(), if self.whole { self.painted } else { 0 })
     }

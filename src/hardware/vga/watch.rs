@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Frame, Vga};
+use super::Vga;
 use crate::hardware::port;
 use crate::hardware::target::Target;
 use crate::time::Time;
@@ -70,12 +70,14 @@ impl Vga {
     }
 
     /// The frame that the beam is on, and how many of its dots are drawn.
-    pub fn unfinished_frame(&mut self, now: Time) -> (Frame, usize) {
+    #[cfg(feature = "lab")]
+    pub fn unfinished_frame(&mut self, now: Time) -> (super::Frame, usize) {
         self.catch_up(now);
         self.scanout.unfinished()
     }
 
     /// Every register of the CRTC, the sequencer, the graphics controller and the attribute controller.
+    #[cfg(feature = "lab")]
     pub fn registers(&self) -> [&[u8]; 4] {
         let card = &self.card;
         [

@@ -79,12 +79,23 @@ impl BeamView {
 
         let place =
             |dot: u32, line: u32| (dot as usize * RASTER.0 / totals.0, line as usize * RASTER.1 / totals.1);
+        let costs = &machine.bus().costs;
+        let doubleword = |line| {
+            if line < timing.shown_lines { costs.video_write_shown[2] } else { costs.video_write_blank[2] }
+        };
         // The commonest marks go underneath, and are the smallest.
-        for (is_memory, size) in [(true, (2, 2)), (false, (4, 3))] {
+        for (is_memory, size) in [(true, (2, 1)), (false, (4, 3))] {
             for mark in
                 self.marks.before(beam).filter(|mark| (mark.subject == Subject::VideoMemory) == is_memory)
             {
-                canvas.fill(place(mark.beam.dot, mark.beam.line), size, mark.subject.color());
+                // A block copy is a stroke, as long as it holds the bus.
+                let dots = if is_memory {
+                    timing.clock.count_at(doubleword(mark.beam.line) * (mark.count / 4))
+                } else {
+                    0
+                };
+                let width = place(dots.min(totals.0 as u64) as u32, 0).0.max(size.0);
+                canvas.fill(place(mark.beam.dot, mark.beam.line), (width, size.1), mark.subject.color());
             }
         }
         let (x, y) = place(beam.dot, beam.line);
@@ -95,7 +106,12 @@ impl BeamView {
             canvas.print((RASTER.0 / CELL.0 + 1, row), *color, text);
         }
         let (legend, top, columns) = (self.marks.legend(beam), RASTER.1 / CELL.1, SIZE.0 / CELL.0 / 2);
-        canvas.print((0, top), HEADING, " count  first    last   (line:dot)");
+        let heading = if legend.is_empty() {
+            "No write, interrupt or key in the last sweep"
+        } else {
+            " count  oldest  newest  (line:dot)"
+        };
+        canvas.print((0, top), HEADING, heading);
         for (number, entry) in legend.iter().enumerate().take(2 * LEGEND_ROWS) {
             let text = match legend.len() - number {
                 more @ 2.. if number + 1 == 2 * LEGEND_ROWS => format!("and {more} more"),
@@ -129,10 +145,10 @@ fn raster(machine: &mut Machine, timing: &Timing) -> Vec<u32> {
 }
 
 fn registers(machine: &Machine, timing: &Timing) -> Vec<(u32, String)> {
-    let (beam, rate) = (machine.beam(), 1.0 / timing.time_for_lines(timing.total_lines).as_secs_f64());
+    let (beam, rate) = (machine.beam(), 1.0 / timing.period().as_secs_f64());
     let mut lines = vec![
         (HEADING, "Beam".into()),
-        (INK, format!("{:.6} s, frame {}", machine.time().as_secs_f64(), beam.frame + 1)),
+        (INK, format!("{:.6} s, after frame {}", machine.time().as_secs_f64(), beam.frame)),
         (INK, format!("line {} of {}", beam.line, timing.total_lines)),
         (INK, format!("dot {} of {}", beam.dot, timing.total_dots)),
         (INK, format!("picture {}x{}, {rate:.2} Hz", timing.shown_dots, timing.shown_lines)),

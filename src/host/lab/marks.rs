@@ -1,6 +1,6 @@
 //! Where the beam was at each write and interrupt of the last sweep.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
 use super::{irq_name, irq_of};
@@ -47,7 +47,7 @@ impl fmt::Display for Subject {
         match self {
             Subject::Key(key) => write!(f, "key {key}"),
             Subject::Irq(irq) => f.write_str(&irq_name(*irq)),
-            Subject::VideoMemory => f.write_str("video memory"),
+            Subject::VideoMemory => f.write_str("bytes of video memory"),
             Subject::Register(target) => target.fmt(f),
         }
     }
@@ -57,7 +57,8 @@ impl fmt::Display for Subject {
 pub struct Mark {
     pub beam: Beam,
     pub subject: Subject,
-    count: u64,
+    /// How many bytes or interrupts.
+    pub count: u64,
 }
 
 /// A line of the legend: everything about one subject, or about a run of the DAC's or the FM chip's registers.
@@ -84,16 +85,17 @@ impl fmt::Display for Entry {
 }
 
 #[derive(Default)]
-pub struct Marks(std::collections::VecDeque<Mark>);
+pub struct Marks(VecDeque<Mark>);
 
 impl Marks {
     pub fn add(&mut self, event: &Event) {
         let Some(subject) = Subject::of(event) else { return };
         let (beam, place) = (event.beam, |beam: Beam| (beam.frame, beam.line, beam.dot / GRAIN));
         while self.0.pop_front_if(|mark| !is_in_sweep_before(mark.beam, beam)).is_some() {}
+        let count = if let EventKind::VideoWrite { length, .. } = event.kind { length.into() } else { 1 };
         match self.0.back_mut() {
-            Some(last) if last.subject == subject && place(last.beam) == place(beam) => last.count += 1,
-            _ => self.0.push_back(Mark { beam, subject, count: 1 }),
+            Some(last) if last.subject == subject && place(last.beam) == place(beam) => last.count += count,
+            _ => self.0.push_back(Mark { beam, subject, count }),
         }
     }
 

@@ -25,8 +25,14 @@ pub struct Plot {
     /// What is across and what is up.
     pub axes: [&'static str; 2],
     pub series: Vec<Series>,
-    /// Whether lines join the points.
-    pub joined: bool,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    Lines,
+    /// Dots on a screen of this many lines, with 0 at the top.
+    Screen(f64),
 }
 
 impl Plot {
@@ -44,14 +50,15 @@ impl Plot {
         let points = || self.series.iter().flat_map(|(_, points)| points);
         let range = |pick: fn(&(f64, f64)) -> f64| {
             let end = points().map(pick).fold(0.0, f64::max);
-            0.0..if end > 0.0 { 1.04 * end } else { 1.0 }
+            1.04 * points().map(pick).fold(0.0, f64::min)..if end > 0.0 { 1.04 * end } else { 1.0 }
         };
+        let up = if let Style::Screen(lines) = self.style { lines..0.0 } else { range(|point| point.1) };
         let mut chart = ChartBuilder::on(&area)
             .caption(&self.title, (FONT, 20))
             .margin(10)
             .x_label_area_size(40)
             .y_label_area_size(60)
-            .build_cartesian_2d(range(|point| point.0), range(|point| point.1))?;
+            .build_cartesian_2d(range(|point| point.0), up)?;
         let label = |value: &f64| ((value * 1e6).round() / 1e6).to_string();
         chart
             .configure_mesh()
@@ -65,13 +72,13 @@ impl Plot {
             .draw()?;
         for (place, ((name, points), color)) in (0..).zip(self.series.iter().zip(COLORS.iter().cycle())) {
             let is_dense = points.len() > 100;
-            if self.joined {
+            if self.style == Style::Lines {
                 chart.draw_series(LineSeries::new(
                     points.clone(),
                     color.stroke_width(2 - u32::from(is_dense)),
                 ))?;
             }
-            if !(self.joined && is_dense) {
+            if self.style != Style::Lines || !is_dense {
                 chart.draw_series(points.iter().map(|&point| Circle::new(point, 3, color.filled())))?;
             }
             if has_names {

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use html_escape::encode_text;
 use plotters::style::RGBColor;
 
-use super::plot::{COLORS, Plot};
+use super::plot::{COLORS, Plot, Style};
 use super::{Meter, Stats};
 use crate::Frame;
 use crate::capture::{Camera, PictureKind};
@@ -34,7 +34,8 @@ impl Meter {
                  and waits.\n";
         page += &time_bar(&stats);
         page += "<h2>Frames</h2>\n";
-        page += &plot("The guest's frame time", ["seconds", "ms"], self.updates.curve.points(), true)?;
+        page +=
+            &plot("The guest's frame time", ["seconds", "ms"], self.updates.curve.points(), Style::Lines)?;
         if let Some(frame) = &self.slowest_frame {
             let caption = format!(
                 "The slowest frame, which took {:.2} ms: monitor frame {}, at {:.3} s.",
@@ -47,8 +48,15 @@ impl Meter {
         if let Some((tear, frame)) = &self.tears.example {
             let points =
                 stats.frames.tears.iter().map(|tear| (tear.frame as f64, tear.line.into())).collect();
-            page += "<h2>Tears</h2>\n";
-            page += &plot("Where each tear was", ["monitor frame", "scan line"], points, false)?;
+            page += "<h2>Tears</h2>\n<p>A frame tears where the beam and the guest's writes cross. The same line each time \
+ means that the writes start in step with the retrace, but too late or too slowly. Scattered lines mean \
+ that they take no notice of it.\n";
+            page += &plot(
+                "Where each tear was",
+                ["monitor frame", "scan line"],
+                points,
+                Style::Screen(frame.dots().1 as f64),
+            )?;
             let mark = format!(
                 "<div class=tear style=top:{:.2}%></div>",
                 100.0 * f64::from(tear.line) / frame.dots().1 as f64
@@ -62,7 +70,7 @@ impl Meter {
             "The screen's brightness",
             ["seconds", "luminance"],
             self.flashes.brightness.points(),
-            true,
+            Style::Lines,
         )?;
         let lines: Vec<&str> = printed.trim_end().lines().collect();
         if !lines.is_empty() {
@@ -83,8 +91,8 @@ fn time_bar(stats: &Stats) -> String {
     format!("<h2>Where the time went</h2>\n<div class=bar>{bar}</div>\n<p>{key}\n")
 }
 
-fn plot(title: &str, axes: [&'static str; 2], points: Vec<(f64, f64)>, joined: bool) -> io::Result<String> {
-    Plot { title: title.into(), axes, series: vec![(String::new(), points)], joined }.svg()
+fn plot(title: &str, axes: [&'static str; 2], points: Vec<(f64, f64)>, style: Style) -> io::Result<String> {
+    Plot { title: title.into(), axes, series: vec![(String::new(), points)], style }.svg()
 }
 
 fn figure(frame: &Frame, mark: &str, caption: &str) -> io::Result<String> {

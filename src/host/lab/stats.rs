@@ -60,7 +60,7 @@ pub struct Frames {
     pub guest_per_second: f64,
     /// From the start of one to the start of the next.
     pub time: Spread,
-    /// Whole monitor frames that went by while the guest was at work on one of its own.
+    /// Whole monitor frames that went by while the guest worked without a rest.
     pub missed_retraces: u64,
     /// Monitor frames that showed part of a guest's frame and not the rest.
     pub torn: u64,

@@ -17,6 +17,14 @@ fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
+fn counted(count: u64, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+fn at_rate(count: u64, thing: &str, rate: f64) -> String {
+    counted(count, thing) + &if rate > 0.0 { format!(" at {rate:.2} a second") } else { String::new() }
+}
+
 /// A clause about some times, if there were any.
 fn clause(words: &str, spread: Spread) -> String {
     if spread.count == 0 { String::new() } else { format!("; {words} {spread}") }
@@ -40,29 +48,26 @@ impl Stats {
         let mut lines = Vec::new();
         let mut add = |subject: &str, text: String| lines.push((subject.to_string(), text));
         add("run", format!("{:.2} s on {}", self.seconds, self.machine));
-        add("monitor", format!("{} frames at {:.2} a second", frames.monitor, frames.monitor_per_second));
-        let times = clause("frame time", frames.time);
-        add("guest", format!("{} frames at {:.2} a second{times}", frames.guest, frames.guest_per_second));
+        add("monitor", at_rate(frames.monitor, "frame", frames.monitor_per_second));
+        add(
+            "guest",
+            at_rate(frames.guest, "frame", frames.guest_per_second) + &clause("frame time", frames.time),
+        );
         let first =
             frames.tears.first().map(|tear| format!("; first in frame {} at line {}", tear.frame, tear.line));
-        add(
-            "beam",
-            format!(
-                "{} missed retraces, {} torn frames{}",
-                frames.missed_retraces,
-                frames.torn,
-                first.unwrap_or_default()
-            ),
-        );
+        let (missed, torn) =
+            (counted(frames.missed_retraces, "missed retrace"), counted(frames.torn, "torn frame"));
+        add("beam", format!("{missed}, {torn}{}", first.unwrap_or_default()));
         add("time", self.shares().map(|(name, share)| format!("{} {name}", percent(share))).join(", "));
+        if frames.time.count > 0 {
+            let each = 1e3 * self.seconds * self.time.video_bus / frames.guest as f64;
+            add("video bus", format!("{each:.2} ms for each of the guest's frames"));
+        }
         for irq in &self.interrupts {
             let (share, latency) = (percent(irq.share), clause("latency", irq.latency));
             add(
                 &irq_name(irq.irq),
-                format!(
-                    "{} times at {:.1} a second, {share} of the time{latency}",
-                    irq.count, irq.per_second
-                ),
+                format!("{}, {share} of the time{latency}", at_rate(irq.count, "call", irq.per_second)),
             );
         }
         if keys.pressed > 0 {
@@ -82,7 +87,7 @@ impl Stats {
         }
         if sound.samples > 0 {
             let (gaps, latency) = (clause("gaps", sound.gaps), clause("latency", sound.latency));
-            add("sound", format!("{} DMA gaps{gaps}{latency}", sound.gaps.count));
+            add("sound", counted(sound.gaps.count, "DMA gap") + &gaps + &latency);
         }
         add("flashes", format!("{}, at most {} in a second", flashes.count, flashes.peak_per_second));
         lines

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::capture::Picture;
 use crate::lab::{BeamView, Rewind};
-use crate::{Error, Machine, Observer, Span, Time};
+use crate::{Machine, Observer, Span, Time};
 
 /// The beam view of a running machine is drawn this often.
 const REDRAW: Duration = Duration::from_millis(40);
@@ -55,19 +55,22 @@ impl Bench {
     }
 
     /// Goes to the last end of a frame before the instant on show. Returns what to say.
-    pub fn step_back(&mut self, machine: &mut Machine) -> Result<&'static str, Error> {
+    pub fn step_back(&mut self, machine: &mut Machine) -> String {
         let beam = self.shown(machine).beam();
-        let Some(rewind) = &self.rewind else { return Ok("this run cannot be stepped back") };
+        let Some(rewind) = &self.rewind else { return "this run cannot be stepped back".into() };
         let (number, mut view) = (beam.frame.saturating_sub(u64::from(beam.line == 0)), BeamView::default());
-        self.past = Some((rewind.after_frame(number, &mut view)?, view));
-        Ok("")
+        match rewind.after_frame(number, &mut view) {
+            Ok(twin) => self.past = Some((twin, view)),
+            Err(error) => return format!("cannot step back: {error}"),
+        }
+        String::new()
     }
 
     /// Steps the twin, and says whether there was one. Once it has caught up, the real machine is shown.
-    pub fn step_in_past(&mut self, span: Span, machine: &Machine) -> Result<bool, Error> {
-        let Some((twin, view)) = &mut self.past else { return Ok(false) };
-        twin.step_observed(span, view)?;
-        self.past.take_if(|(twin, _)| twin.time() >= machine.time());
-        Ok(true)
+    pub fn step_in_past(&mut self, span: Span, machine: &Machine) -> bool {
+        let Some((twin, view)) = &mut self.past else { return false };
+        let has_failed = twin.step_observed(span, view).is_err();
+        self.past.take_if(|(twin, _)| has_failed || twin.time() >= machine.time());
+        true
     }
 }

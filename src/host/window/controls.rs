@@ -40,8 +40,8 @@ pub enum Command {
 #[derive(Default)]
 pub struct Controls {
     help: bool,
-    /// The last key stepped, so the stepping keys go on without F12.
-    stepping: bool,
+    /// While the machine is paused, the keys for stepping and the beam view work without F12.
+    pub is_paused: bool,
     /// The keys that are down and that the guest was not told of.
     held: Vec<Key>,
     /// The keys that are down and that are the guest's.
@@ -76,18 +76,17 @@ impl Controls {
             }
             Action::Down(key, _)
                 if prefixed
-                    || (is_step(key) || key == Key::B) && self.stepping
+                    || (is_step(key) || key == Key::B) && self.is_paused
                     || matches!(key, Key::F11 | Key::F12 | Key::Pause) =>
             {
                 self.held.push(key);
-                self.stepping = is_step(key) || key == Key::B && self.stepping;
+                self.is_paused = is_step(key) || self.is_paused != (command(key) == Some(Command::Pause));
                 self.help = key == Key::F12 && !self.help;
                 commands.extend(command(key));
                 true
             }
             Action::Down(key, _) => {
                 self.passed.push(key);
-                self.stepping = false;
                 false
             }
         }

@@ -141,6 +141,7 @@ impl Window {
             let wait = pace.wait_for(Instant::now(), target);
             std::thread::sleep(wait.min(ATTENTION));
 
+            self.controls.is_paused = pace.paused;
             let mut commands = self.take_keys(session.machine);
             // A step back can take longer than a held key's repeat.
             commands.dedup_by(|one, other| [*one, *other] == [Command::StepBack; 2]);
@@ -258,7 +259,7 @@ impl Window {
             }
             Command::StepBack => {
                 pace.paused = true;
-                self.bench.step_back(machine)?.into()
+                self.bench.step_back(machine)
             }
             Command::BeamView => {
                 self.bench.toggle_view();
@@ -275,7 +276,7 @@ impl Window {
             self.bench.return_to_present();
         }
         Ok(match step {
-            Some(span) if self.bench.step_in_past(span, machine)? => None,
+            Some(span) if self.bench.step_in_past(span, machine) => None,
             other => other,
         })
     }

@@ -31,27 +31,27 @@ fn copy(pc: &mut Pc, pieces: usize, in_picture: bool) {
 }
 
 fn run() -> Result<Findings, Error> {
-    let mut table =
-        Table::new(&["machine", "video bus", "written", "% in the picture", "ms for 64,000 bytes"]);
+    let ways = [
+        ("all in blanking", PIECES, false),
+        ("from the retrace on", 1, false),
+        ("all in the picture", PIECES, true),
+    ];
+    let mut table = Table::new(&["machine", "video bus", "written", "MHz", "ms for 64,000 bytes"]);
     for profile in Profile::ALL {
         let time = |pieces, in_picture| -> Result<f64, Error> {
             let stats = measure(&mut start(profile, move |pc| copy(pc, pieces, in_picture))?, 400)?;
             Ok(1e3 * stats.time.video_bus * stats.seconds)
         };
-        let (blank, whole, shown) = (time(PIECES, false)?, time(1, false)?, time(PIECES, true)?);
-        let beyond = 100.0 * (1.0 - ROOM_MS / blank).max(0.0);
-        for (written, share, ms) in [
-            ("all in blanking", 0.0, blank),
-            ("from the retrace on", beyond, whole),
-            ("all in the picture", 100.0, shown),
-        ] {
-            table.add(&[&profile, &profile.video_bus(), &written], &[share, ms]);
+        for (written, pieces, in_picture) in ways {
+            table.add(
+                &[&profile, &profile.video_bus(), &written],
+                &[profile.mhz(), time(pieces, in_picture)?],
+            );
         }
     }
     let ms = |bus, written| table.most(&[bus, written], "ms for 64,000 bytes");
-    let [[blank, whole, shown], [local_blank, _, local_shown]] = ["ISA", "local bus"].map(|bus| {
-        ["all in blanking", "from the retrace on", "all in the picture"].map(|written| ms(bus, written))
-    });
+    let [[blank, whole, shown], [local_blank, _, local_shown]] =
+        ["ISA", "local bus"].map(|bus| ways.map(|(written, ..)| ms(bus, written)));
     Ok(Findings {
         result: format!(
             "On ISA a screen takes {blank:.1} ms in blanking and {shown:.1} ms in the picture. That is a calibration, \
@@ -61,9 +61,9 @@ fn run() -> Result<Findings, Error> {
         ),
         verdict: Verdict::of(&[shown > 1.4 * blank, blank < ROOM_MS, local_blank < ROOM_MS]),
         plot: table.plot(
-            "A screenful over the bus",
-            &[&["386dx-33", "ISA"], &["486dx2-66", "local bus"]],
-            "% in the picture",
+            "A screenful: ISA up to 33 MHz, the local bus at 66",
+            &ways.each_ref().map(|(written, ..)| std::slice::from_ref(written)),
+            "MHz",
             "ms for 64,000 bytes",
         ),
         table,

@@ -7,6 +7,8 @@ use crate::kit::clock;
 use crate::kit::sound::{Audio, Blaster, Format, Play, Settings, Sound};
 use crate::kit::timer::Timer;
 use crate::lab::meter::Stream;
+use crate::lab::millis;
+use crate::lab::plot::{Plot, Style};
 use crate::{Error, Machine, Profile, Signal, SignalKind, Time};
 
 pub const EXPERIMENT: Experiment = Experiment {
@@ -60,20 +62,36 @@ fn beeps(pc: &mut Pc, fades: bool) {
     }
 }
 
-/// The largest jumps, in percent of full level: of our DAC, which holds, and of one that falls to zero in a gap.
-fn jumps(machine: &mut Machine) -> Result<[f64; 2], Error> {
+/// Milliseconds, and percent of full level.
+type Wave = Vec<(f64, f64)>;
+
+/// What comes out of our DAC, which holds its level in a gap, and of one that falls to zero.
+fn waves(machine: &mut Machine) -> Result<[Wave; 2], Error> {
     let mut signals: Vec<Signal> = Vec::new();
     machine.step_observed(Time::from_millis(400), &mut signals)?;
-    let (mut stream, mut last, mut largest) = (Stream::default(), None, [0.0f64; 2]);
+    let (mut stream, mut held, mut fallen) = (Stream::default(), Wave::new(), Wave::new());
     for signal in &signals {
         let SignalKind::Dac { levels: [level, _], .. } = signal.kind else { continue };
-        let level = f64::from(level) / 327.68;
-        let before = last.replace(level).unwrap_or(level);
-        let held = (level - before).abs();
-        let fallen = if stream.hear(signal).is_some() { level.abs().max(before.abs()) } else { held };
-        largest = [largest[0].max(held), largest[1].max(fallen)];
+        fallen.extend(stream.hear(signal).map(|run| (millis(run.end), 0.0)));
+        [&mut held, &mut fallen]
+            .into_iter()
+            .for_each(|wave| wave.push((millis(signal.time), f64::from(level) / 327.68)));
     }
-    Ok(largest)
+    Ok([held, fallen])
+}
+
+fn jumps(wave: &Wave) -> impl Iterator<Item = f64> {
+    wave.windows(2).map(|pair| (pair[1].1 - pair[0].1).abs())
+}
+
+/// A few milliseconds round the first rise from zero after the wave's start.
+fn onset(wave: &Wave) -> Wave {
+    let rise = wave.windows(3).skip(50).find(|it| it[0].1 >= 0.0 && it[1].1 == 0.0 && it[2].1 > 0.0);
+    let start = rise.map_or(0.0, |it| it[1].0 - 2.0);
+    wave.iter()
+        .map(|&(time, level)| (time - start, level))
+        .filter(|(time, _)| (0.0..14.0).contains(time))
+        .collect()
 }
 
 fn run() -> Result<Findings, Error> {
@@ -83,13 +101,17 @@ fn run() -> Result<Findings, Error> {
         ("no fades", |pc| beeps(pc, false)),
         ("fades", |pc| beeps(pc, true)),
     ];
-    let mut table = Table::new(&["machine", "method", "DAC", "MHz", "gap in µs", "largest jump in %"]);
+    let mut table = Table::new(&["machine", "method", "DAC", "gap in µs", "largest jump in %"]);
+    let mut series = Vec::new();
     for profile in Profile::ALL {
         for (method, guest) in methods {
             let mut machine = start(profile, guest)?;
             let gap = 1e3 * measure(&mut machine, 200)?.sound.gaps.median_ms;
-            for (dac, jump) in ["holds", "falls"].into_iter().zip(jumps(&mut machine)?) {
-                table.add(&[&profile, &method, &dac], &[profile.mhz(), gap, jump]);
+            for (dac, wave) in ["holds", "falls"].into_iter().zip(waves(&mut machine)?) {
+                table.add(&[&profile, &method, &dac], &[gap, jumps(&wave).fold(0.0, f64::max)]);
+                if profile == Profile::I386SX_16 && dac == "falls" && method != "auto-init" {
+                    series.push((method.into(), onset(&wave)));
+                }
             }
         }
     }
@@ -111,7 +133,12 @@ fn run() -> Result<Findings, Error> {
             gaps.0, gaps.1
         ),
         verdict: Verdict::of(&[auto_gap == 0.0, gaps.0 > 0.0, fallen > 2.0 * own, abrupt > 2.0 * faded]),
-        plot: table.plot("The largest jump of the DAC", &lines, "MHz", "largest jump in %"),
+        plot: Plot {
+            title: "A gap on a DAC that falls to zero, and the start of a sound".into(),
+            axes: ["ms", "% of full level"],
+            series,
+            style: Style::Lines,
+        },
         table,
     })
 }

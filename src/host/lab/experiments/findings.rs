@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use crate::lab::plot::Plot;
+use crate::lab::plot::{Plot, Style};
 
 /// How a claim fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl fmt::Display for Verdict {
             Verdict::Holds => "holds",
             Verdict::InPart => "holds in part",
             Verdict::Fails => "does not hold",
-            Verdict::Untestable => "cannot be tried on a machine",
+            Verdict::Untestable => "is about people, so no machine can try it",
         })
     }
 }
@@ -83,7 +83,7 @@ impl Table {
     /// A line for each set of names.
     pub fn plot(&self, title: &str, lines: &[&[&str]], across: &'static str, up: &'static str) -> Plot {
         let series = lines.iter().map(|names| (names.join(", "), self.points(names, across, up))).collect();
-        Plot { title: title.into(), axes: [across, up], series, joined: true }
+        Plot { title: title.into(), axes: [across, up], series, style: Style::Lines }
     }
 
     fn cells(&self, decimals: i32) -> Vec<Vec<String>> {

@@ -39,7 +39,7 @@ fn run() -> Result<Findings, Error> {
         (table.range(&["warned"], "flicker in Hz"), table.most(&["a tenth"], "flashes a second"));
     Ok(Findings {
         result: format!(
-            "The measure reads flicker of the whole screen to within {error} Hz, and warns from {} to {} Hz. That is wider \
+            "For flicker of the whole screen the measure's largest error is {error} Hz, and it warns from {} to {} Hz. That is wider \
              than the claim's range, because it follows WCAG's limit of three a second. In a tenth of the screen it counts \
              {small} flashes.",
             warned.0, warned.1

@@ -34,7 +34,8 @@ fn game(pc: &mut Pc, work: u64, always_delays: bool) {
 fn run() -> Result<Findings, Error> {
     let mut table = Table::new(&["machine", "method", "work", "work in ms", "frames a second"]);
     for profile in Profile::ALL {
-        for work in WORK {
+        // Work is free on `turbo`, so one amount says it all.
+        for &work in if profile == Profile::TURBO { &WORK[..1] } else { &WORK } {
             let work_ms = crate::lab::millis(profile.costs().work * work);
             let length = if work_ms < TICK_MS { "under a tick" } else { "over a tick" };
             for (method, always_delays) in [("Delay(1)", true), ("rest of the tick", false)] {
@@ -48,9 +49,9 @@ fn run() -> Result<Findings, Error> {
     let other = rate("rest of the tick", "over a tick");
     Ok(Findings {
         result: format!(
-            "With Delay(1), work that fits in a tick runs at {under:.1} frames a second, because the delay ends at the \
+            "Delay(1) halves nothing while the work fits in a tick: that runs at {under:.1} frames a second, because the delay ends at the \
              next tick. Once the work is over {TICK_MS:.1} ms the rate drops to {over:.1}, where waiting for the rest \
-             of the tick gives {other:.1}."
+             of the tick gives {other:.1}. That way can pass 18.2 for a while, as it does not wait if a tick has come meanwhile."
         ),
         verdict: Verdict::of(&[under < 10.0, over < 10.0, other > 17.0]),
         plot: table.plot(

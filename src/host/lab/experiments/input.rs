@@ -4,6 +4,7 @@ use super::findings::{Findings, Table, Verdict};
 use super::{Experiment, WARM_UP, measure, start};
 use crate::guest::{Key, Pc, Regs, bda, port, vector};
 use crate::kit::{console, graphics, keys, video};
+use crate::lab::plot::{Plot, Style};
 use crate::{Error, Profile, Time};
 
 pub const EXPERIMENT: Experiment = Experiment {
@@ -103,7 +104,12 @@ fn run() -> Result<Findings, Error> {
     let (lost, lag) = (column("polled state", "% of taps lost"), column("BIOS ring", "worst lag in ms"));
     let queued = ["BIOS ring", "interrupt queue"].map(|method| table.most(&[method], "% of taps lost"));
     let (usual, fastest) = (repeat_rate(false)?, repeat_rate(true)?);
-    let lines = methods.each_ref().map(|(method, _)| ["486dx2-66", *method]);
+    let line =
+        |name: &str, method, up| (name.into(), table.points(&["486dx2-66", method], "frames a second", up));
+    let series = vec![
+        line("polled: % of taps lost", "polled state", "% of taps lost"),
+        line("queued: worst lag in ms", "BIOS ring", "worst lag in ms"),
+    ];
     Ok(Findings {
         result: format!(
             "Polling the state misses {:.0}% of 50 ms taps at 10 frames a second, and {:.0}% at 35. The BIOS ring \
@@ -117,12 +123,12 @@ fn run() -> Result<Findings, Error> {
             lag[1] > 90.0,
             [usual, fastest].map(f64::round).contains(&18.0),
         ]),
-        plot: table.plot(
-            "Taps of 50 ms that a game misses",
-            &lines.each_ref().map(|line| &line[..]),
-            "frames a second",
-            "% of taps lost",
-        ),
+        plot: Plot {
+            title: "Taps of 50 ms: lost, or late".into(),
+            axes: ["frames a second", "% or ms"],
+            series,
+            style: Style::Lines,
+        },
         table,
     })
 }

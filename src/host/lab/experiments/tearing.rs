@@ -63,7 +63,7 @@ fn run() -> Result<Findings, Error> {
         result: format!(
             "Copying at any time tears {any_isa:.0}% of frames on ISA and {any_local:.0}% on the local bus. Starting at \
              the retrace leaves {local:.0}% on the local bus, but {isa:.0}% on ISA, where the beam overtakes the copy. \
-             Flipping pages tears {flipped:.0}%."
+             Flipping pages tears {flipped:.0}%. A copy at any time tears least when it is about as fast as the beam, for then the two seldom cross."
         ),
         verdict: Verdict::of(&[any_isa > 0.0, local == 0.0, isa == 0.0]),
         plot: table.plot(

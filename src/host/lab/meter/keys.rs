@@ -8,6 +8,8 @@ use crate::{Event, EventKind, Key, KeyBuffer, Time};
 
 /// More presses than every buffer holds together.
 const MOST_PENDING: usize = 64;
+/// What is lost later than this after a press is its repeat.
+const SOONEST_REPEAT: Time = Time::from_millis(250);
 /// A change that comes later than this after a key was read is no answer to it.
 const LONGEST_ANSWER: Time = Time::from_secs(2);
 
@@ -22,6 +24,8 @@ struct Answer {
 pub struct Keyboard {
     /// Presses that have not been read, by scan code.
     pending: VecDeque<(u8, Time)>,
+    /// The guest took the latest press from port 60h, so it does not need the ring.
+    is_reading_port: bool,
     answers: Vec<Answer>,
     pressed: u64,
     lost: [u64; 2],
@@ -43,16 +47,17 @@ impl Keyboard {
     pub fn event(&mut self, event: &Event) {
         match event.kind {
             EventKind::KeyDown(key) if !is_modifier(key) => {
-                self.pressed += 1;
+                (self.pressed, self.is_reading_port) = (self.pressed + 1, false);
                 self.pending.push_back((key.scan_code(), event.time));
                 if self.pending.len() > MOST_PENDING {
                     self.pending.pop_front();
                     self.missed += 1;
                 }
             }
+            EventKind::KeyLost(KeyBuffer::Bios) if self.is_reading_port => {}
             EventKind::KeyLost(buffer) => {
                 self.lost[buffer as usize] += 1;
-                self.pending.pop_back();
+                self.pending.pop_back_if(|&mut (_, pressed)| event.time - pressed < SOONEST_REPEAT);
             }
             EventKind::KeyRead { scan_code, from } => self.read(event.time, scan_code, from),
             _ => {}
@@ -68,6 +73,7 @@ impl Keyboard {
         };
         let Some(place) = place else { return };
         let pressed = self.pending[place].1;
+        self.is_reading_port = from == KeyBuffer::Keyboard;
         self.pending.drain(..=place);
         self.missed += place as u64;
         self.to_read.add(now - pressed);

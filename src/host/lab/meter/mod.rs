@@ -3,6 +3,7 @@
 mod cpu;
 mod flashes;
 mod keys;
+mod retraces;
 mod sound;
 mod tally;
 mod tears;
@@ -77,7 +78,7 @@ impl Meter {
                 guest: self.updates.count,
                 guest_per_second: if frame_time.count == 0 { 0.0 } else { 1e3 / frame_time.mean_ms },
                 time: frame_time,
-                missed_retraces: self.updates.missed_retraces,
+                missed_retraces: self.updates.retraces.missed,
                 torn: self.tears.count,
                 tears: self.tears.list.clone(),
             },
@@ -99,7 +100,9 @@ impl Meter {
         if place != updates::Place::Within {
             self.tears.begin_update();
         }
-        if let Change::Rows(rows) = &change {
+        if let Change::Rows(rows) = &change
+            && !self.updates.is_setting_up()
+        {
             self.tears.write(event.beam, rows, self.last_frame.as_ref());
         }
         self.keys.change(|| change.shows_at(event, &self.timing));
@@ -117,7 +120,7 @@ impl Observer for Meter {
         if let EventKind::SoundQueued(ahead) = event.kind {
             self.sound.latency.add(ahead);
         }
-        self.updates.access(event, self.cpu.clocks());
+        self.updates.access(event, self.cpu.clocks(), &self.timing);
         if let Some(change) = Change::of(event) {
             self.change(event, change);
         }

@@ -1,9 +1,10 @@
 //! Finding the guest's own frames. No program announces them, so they are inferred from when it changes the
 //! picture and when it waits.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::cpu::Clocks;
+use super::retraces::Retraces;
 use super::tally::{Curve, Tally};
 use crate::hardware::vga::Timing;
 use crate::hardware::vga::crtc::{CURSOR_LOCATION_HIGH, CURSOR_START, START_ADDRESS_HIGH};
@@ -12,12 +13,13 @@ use crate::lab::millis;
 use crate::{Event, EventKind, Target, Time};
 
 /// A wait that ends a frame. It is longer than the waits for a scan line that raster bars make.
-const REST: Time = Time::from_micros(100);
+pub const REST: Time = Time::from_micros(100);
 /// A guest that has worked this long without a rest is running free, and other signs must serve.
 const RUNNING_FREE: Time = Time::from_millis(250);
-/// For such a guest, this much work away from the card ends a frame,
+/// For such a guest, this much work away from the card ends a frame, unless it goes on within a few rows.
 const PAUSE: Time = Time::from_millis(2);
-/// and so does a jump of this many bytes, once as many have been written.
+const FEW_ROWS: u32 = 1000;
+/// So does a jump of this many bytes once as many have been written, or coming back to the first after a few rows.
 const SWEEP: u32 = 12_000;
 
 pub enum Change {
@@ -69,13 +71,16 @@ pub enum Place {
 }
 
 struct Update {
-    start: (Time, Clocks),
+    start: Time,
     /// The sweep of the beam that first shows it, counted from the end of the picture before.
     sweep: u64,
     /// The stopwatches at the latest change.
     changed: Clocks,
     flipped: Option<Time>,
+    first_address: u32,
     bytes: u32,
+    /// It is the first in its mode, and may include any amount of loading.
+    is_set_up: bool,
     /// The signs of a guest that runs free say that it is over.
     looks_over: bool,
 }
@@ -83,43 +88,54 @@ struct Update {
 #[derive(Default)]
 pub struct Updates {
     present: Option<Update>,
-    /// The stopwatches at the last rest, and at the last write to the card with its address.
+    /// The stopwatches at the last rest, and at the last write to the card with its addresses.
     rested: Option<Clocks>,
-    written: (Clocks, u32),
+    written: (Clocks, Range<u32>),
     /// The map mask leaves out plane 0, so a new sweep is for the same frame.
     is_on_later_plane: bool,
     mode_set: Option<Time>,
     pub count: u64,
-    pub missed_retraces: u64,
+    pub retraces: Retraces,
     pub times: Tally,
     pub curve: Curve,
 }
 
 impl Updates {
-    /// Takes every event, for the writes that change nothing in view are signs too.
-    pub fn access(&mut self, event: &Event, clocks: Clocks) {
-        let (address, length) = match event.kind {
-            EventKind::ModeSet(_) => return (self.present, self.mode_set) = (None, Some(event.time)),
+    /// Takes every event, for waits and the writes that change nothing in view are signs too.
+    pub fn access(&mut self, event: &Event, clocks: Clocks, timing: &Timing) {
+        match event.kind {
+            EventKind::ModeSet(_) => {
+                (self.present, self.mode_set) = (None, Some(event.time));
+                self.retraces.begin_set_up();
+            }
+            EventKind::Waiting(waiting) => self.retraces.wait(event.time, waiting, clocks, timing.period()),
             EventKind::PortWrite { target: Target::Sequencer(index), value, .. }
                 if usize::from(index) == MAP_MASK =>
             {
-                return self.is_on_later_plane = value & 1 == 0;
+                self.is_on_later_plane = value & 1 == 0;
             }
-            EventKind::VideoWrite { address, length, .. } => (address, length),
-            EventKind::PortWrite { changes_picture: true, .. } => (self.written.1, 0),
-            _ => return,
-        };
-        let (then, next) = std::mem::replace(&mut self.written, (clocks, address + length));
+            EventKind::VideoWrite { address, length, .. } => self.write(address..address + length, clocks),
+            EventKind::PortWrite { changes_picture: true, .. } => {
+                self.write(self.written.1.end..self.written.1.end, clocks)
+            }
+            _ => {}
+        }
+    }
+
+    fn write(&mut self, addresses: Range<u32>, clocks: Clocks) {
+        let (then, before) = std::mem::replace(&mut self.written, (clocks, addresses.clone()));
         if clocks.waiting - then.waiting >= REST {
             self.rested = Some(clocks);
         }
-        if let Some(update) = &mut self.present {
-            let starts_again = address.abs_diff(next).min(update.bytes) >= SWEEP && !self.is_on_later_plane;
-            // A guest that flips pages says itself when a frame is ready.
-            update.looks_over |=
-                update.flipped.is_none() && (starts_again || clocks.working - then.working >= PAUSE);
-            update.bytes = update.bytes.saturating_add(length);
-        }
+        let Some(update) = &mut self.present else { return };
+        let jumps = addresses.start.abs_diff(before.end).min(update.bytes) >= SWEEP;
+        let comes_back = update.bytes >= FEW_ROWS && addresses.contains(&update.first_address);
+        let goes_on = !addresses.is_empty() && addresses.start.wrapping_sub(before.end) < FEW_ROWS;
+        let has_paused = clocks.working - then.working >= PAUSE && !goes_on;
+        // A guest that flips pages says itself when a frame is ready.
+        update.looks_over |=
+            update.flipped.is_none() && (has_paused || (jumps || comes_back) && !self.is_on_later_plane);
+        update.bytes = update.bytes.saturating_add(addresses.len() as u32);
     }
 
     /// Gives nothing for what the BIOS does as it sets a mode.
@@ -152,22 +168,29 @@ impl Updates {
 
     fn begin(&mut self, now: Time, sweep: u64, clocks: Clocks, timing: &Timing) -> Place {
         self.count += 1;
-        let new = Update {
-            start: (now, clocks),
+        let is_set_up = self.present.is_none() && self.mode_set.is_some();
+        let Range { start: first_address, end } = self.written.1;
+        let before = self.present.replace(Update {
+            start: now,
             sweep,
             changed: clocks,
             flipped: None,
-            bytes: 0,
+            first_address,
+            bytes: end - first_address,
+            is_set_up,
             looks_over: false,
-        };
-        let Some(Update { start: (then, before), .. }) = self.present.replace(new) else {
-            return Place::First;
-        };
-        let (length, longest) = (now - then, self.times.max);
-        let work = length - (clocks.waiting - before.waiting);
-        self.missed_retraces += work / timing.time_for_lines(timing.total_lines);
+        });
+        if !is_set_up {
+            self.retraces.begin_frame(now, timing.period());
+        }
+        let Some(before) = before.filter(|before| !before.is_set_up) else { return Place::First };
+        let (length, longest) = (now - before.start, self.times.max);
         self.times.add(length);
         self.curve.add(now, millis(length));
         if length > longest { Place::AfterSlowest } else { Place::First }
+    }
+
+    pub fn is_setting_up(&self) -> bool {
+        self.present.as_ref().is_some_and(|update| update.is_set_up)
     }
 }
