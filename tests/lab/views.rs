@@ -146,3 +146,16 @@ fn stepping_back_gives_each_frame_as_it_was() {
         }
     }
 }
+
+#[test]
+fn writes_at_one_instant_do_not_pile_up_in_a_trace() {
+    let (mut machine, mut bytes) = (in_mode_13h(|_| {}), Vec::new());
+    let mut trace = Trace::new(&mut bytes, &machine, Time::ZERO..Time::LIMIT);
+    machine.step_observed(Time::from_millis(1), &mut trace).unwrap();
+    trace.finish().unwrap();
+    let records: Vec<Value> = serde_json::from_slice(&bytes).unwrap();
+    let is_color = |record: &&Value| record["name"].as_str().unwrap().starts_with("DAC colour");
+    let times: Vec<f64> =
+        records.iter().filter(is_color).map(|record| record["ts"].as_f64().unwrap()).collect();
+    assert!(times.len() == 768 && times.is_sorted_by(|one, next| one < next));
+}

@@ -13,6 +13,8 @@ const SIZE: Size = (960, 720);
 /// The raster is at the top left, with the registers to its right and the legend below.
 const RASTER: Size = (704, 528);
 const LEGEND_ROWS: usize = (SIZE.1 - RASTER.1) / CELL.1 - 1;
+/// The dots from one mark of a block copy to the next, which leave the picture in view.
+const COPY_SPACING: usize = 16;
 
 const PAPER: u32 = 0x10_1014;
 const BLANKING: u32 = 0x2A_2A34;
@@ -88,14 +90,15 @@ impl BeamView {
             for mark in
                 self.marks.before(beam).filter(|mark| (mark.subject == Subject::VideoMemory) == is_memory)
             {
-                // A block copy is a stroke, as long as it holds the bus.
+                // A block copy is a row of dots, as long as it holds the bus.
                 let dots = if is_memory {
                     timing.clock.count_at(doubleword(mark.beam.line) * (mark.count / 4))
                 } else {
                     0
                 };
-                let width = place(dots.min(totals.0 as u64) as u32, 0).0.max(size.0);
-                canvas.fill(place(mark.beam.dot, mark.beam.line), (width, size.1), mark.subject.color());
+                for along in (0..=dots.min(totals.0 as u64) as u32).step_by(COPY_SPACING) {
+                    canvas.fill(place(mark.beam.dot + along, mark.beam.line), size, mark.subject.color());
+                }
             }
         }
         let (x, y) = place(beam.dot, beam.line);

@@ -1,6 +1,6 @@
 //! A run as a timeline, in the Trace Event Format that Perfetto opens.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
@@ -49,6 +49,8 @@ pub struct Trace<W: Write> {
     now: Time,
     last_frame: Time,
     named: BTreeSet<Track>,
+    /// The soonest that each track can take its next instant.
+    free: BTreeMap<Track, Time>,
     /// Since when the main line has been as it is, and whether that is waiting.
     main: (Time, bool),
     handlers: Vec<(u8, Time)>,
@@ -67,14 +69,16 @@ impl<W: Write> Trace<W> {
         let (output, now) = (BufWriter::new(output), machine.time());
         let process = json!({"ph": "M", "pid": 1, "name": "process_name", "args": {"name": machine.profile().to_string()}});
         let (header, span) = (format!("[\n{process}"), span.start..span.end.max(span.start));
-        let (named, handlers, stream) = Default::default();
+        let (named, free, handlers, stream) = Default::default();
         Trace {
             output,
             header,
             span,
             now,
             last_frame: now,
+
             named,
+            free,
             main: (now, false),
             handlers,
             burst: None,
@@ -125,11 +129,12 @@ impl<W: Write> Trace<W> {
         if !self.span.contains(&event.time) {
             return Ok(());
         }
+        // The BIOS makes hundreds of writes at one instant, which a viewer would pile up into as many rows.
+        let free = self.free.entry(track).or_default();
+        let time = event.time.max(*free);
+        *free = time + Time::from_nanos(1);
         let args = json!({"line": event.beam.line, "dot": event.beam.dot});
-        self.write(
-            track,
-            json!({"ph": "i", "s": "t", "name": name(), "ts": micros(event.time), "args": args}),
-        )
+        self.write(track, json!({"ph": "i", "s": "t", "name": name(), "ts": micros(time), "args": args}))
     }
 
     fn turn_main_line(&mut self, now: Time, waiting: bool) -> io::Result<()> {
