@@ -94,5 +94,5 @@ fn flicker_reads_as_its_own_rate() {
     let findings = run("flash");
     let [made, seen] =
         ["flicker in Hz", "flashes a second"].map(|heading| findings.column(&["whole screen"], heading));
-    assert_eq!((made.len(), &made), (12, &seen));
+    assert_eq!((made.len(), &made), (30, &seen));
 }

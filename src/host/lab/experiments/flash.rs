@@ -23,7 +23,7 @@ fn flicker(pc: &mut Pc, hertz: u32, rows: usize) {
 
 fn run() -> Result<Findings, Error> {
     let mut table = Table::new(&["machine", "area", "warning", "flicker in Hz", "flashes a second"]);
-    for profile in [Profile::I386SX_16, Profile::I486DX2_66] {
+    for profile in Profile::ALL {
         for (area, rows) in [("whole screen", 200), ("a tenth", 20)] {
             for hertz in [2, 5, 10, 15, 20, 25] {
                 let flashes =

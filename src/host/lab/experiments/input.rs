@@ -84,7 +84,7 @@ fn run() -> Result<Findings, Error> {
         "mean lag in ms",
         "worst lag in ms",
     ]);
-    for profile in [Profile::I386SX_16, Profile::I486DX2_66] {
+    for profile in Profile::ALL {
         for (name, method) in methods {
             for retraces in [14, 7, 4, 2, 1] {
                 let mut machine = start(profile, move |pc| game(pc, method, retraces))?;
