@@ -5,17 +5,10 @@ use jiff::civil::Date;
 use super::call::Call;
 use crate::bios::regs::{Regs, word};
 use crate::bios::{bda, vector};
+use crate::hardware::rtc::{from_bcd, to_bcd};
 
 const HUNDREDTHS_PER_DAY: u64 = 8_640_000;
 const INVALID: u8 = 0xFF;
-
-fn from_bcd(byte: u8) -> u8 {
-    (byte >> 4) * 10 + (byte & 15)
-}
-
-fn to_bcd(number: u16) -> u8 {
-    (number / 10 % 10 * 16 + number % 10) as u8
-}
 
 pub fn serve(call: &mut Call) {
     let regs = call.regs;
@@ -29,7 +22,7 @@ pub fn serve(call: &mut Call) {
         }
         0x2B if date_in(&regs).is_some() => {
             let [century, year, month, day] =
-                [regs.cx / 100, regs.cx, regs.dh().into(), regs.dl().into()].map(to_bcd);
+                [(regs.cx / 100) as u8, (regs.cx % 100) as u8, regs.dh(), regs.dl()].map(to_bcd);
             call.int(
                 vector::CLOCK,
                 Regs { cx: word(century, year), dx: word(month, day), ..Regs::function(0x05, 0) },

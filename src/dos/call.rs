@@ -75,6 +75,11 @@ impl Call<'_> {
         self.bios.bus.through_a20_gate(self.cpu.stack().plus(2 * depth).linear())
     }
 
+    /// Where the IRET frame on top of the stack leads.
+    pub fn return_address(&mut self) -> FarPointer {
+        FarPointer { offset: self.bios.read(self.stacked(0)), segment: self.bios.read(self.stacked(1)) }
+    }
+
     pub fn push(&mut self, word: u16) {
         self.cpu.set_word(SP, self.cpu.word(SP).wrapping_sub(2));
         self.bios.write(self.stacked(0), word);

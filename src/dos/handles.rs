@@ -25,7 +25,7 @@ const CLOSED: u8 = 0xFF;
 // In the mode of an opening.
 const ACCESS: u8 = 0x07;
 const READ: u8 = 0;
-const WRITE: u8 = 1;
+pub const WRITE: u8 = 1;
 pub const READ_AND_WRITE: u8 = 2;
 const NOT_INHERITED: u8 = 0x80;
 

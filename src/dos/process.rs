@@ -140,8 +140,7 @@ pub fn execute(call: &mut Call) -> Answer<Outcome> {
         names::pattern(crate::files::disk::split(&path).1).map(|byte| if byte == b' ' { 0 } else { byte });
     call.bios.write_bytes(linear(prefix - 1, 8), &name[..8]);
 
-    let back =
-        FarPointer { offset: call.bios.read(call.stacked(0)), segment: call.bios.read(call.stacked(1)) };
+    let back = call.return_address();
     call.bios.set_vector(TERMINATION, back);
     leave_registers(call);
     begin(call, prefix, prefix + size, environment);

@@ -16,6 +16,10 @@ const STARTERS: [&str; 5] = ["RUN", "RUNME", "START", "GO", "PLAY"];
 const HELPERS: [&str; 9] =
     ["SETUP", "INSTALL", "CONFIG", "README", "HELP", "ORDER", "CATALOG", "UNINSTAL", "SETSOUND"];
 
+fn is_program(name: &str) -> bool {
+    ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
 /// A .COM, .EXE or .BAT file and its drive C:, for [`Builder::program`](crate::Builder::program).
 ///
 /// ```
@@ -101,7 +105,7 @@ impl Program {
         let (programs, folders) = loop {
             let (folders, mut files): (Vec<_>, Vec<_>) =
                 folder.list(&inside)?.into_keys().partition(|name| is_folder(name));
-            files.retain(|name| ENDINGS.iter().any(|ending| name.ends_with(ending)));
+            files.retain(|name| is_program(name));
             match &folders[..] {
                 [only] if files.is_empty() && inside.len() < 64 => inside += only,
                 _ => break (files, folders),
@@ -129,10 +133,7 @@ impl Program {
         }
         let mut choices: Vec<String> = programs.iter().map(|name| format!("{inside}{name}")).collect();
         for path in folders.iter().filter(|_| programs.is_empty()).map(|name| format!("{inside}{name}")) {
-            let names = folder
-                .list(&path)?
-                .into_keys()
-                .filter(|name| ENDINGS.iter().any(|ending| name.ends_with(ending)));
+            let names = folder.list(&path)?.into_keys().filter(|name| is_program(name));
             choices.extend(names.map(|name| format!("{path}{name}")));
         }
         match &choices[..] {

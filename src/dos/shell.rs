@@ -60,7 +60,7 @@ pub fn is_at(path: &str) -> bool {
 
 /// A program that is a jump into ROM.
 pub fn image() -> Vec<u8> {
-    [&[0xEA][..], &u32::from(rom::SHELL).to_le_bytes()].concat()
+    [&[rom::JMP_FAR][..], &u32::from(rom::SHELL).to_le_bytes()].concat()
 }
 
 pub fn start_first(call: &mut Call, commands: Vec<String>) {
@@ -190,8 +190,13 @@ fn give_up(call: &mut Call) {
 
 pub fn redirect_output(call: &mut Call, path: &str, appends: bool) -> Answer {
     let named = names::resolve(&call.dos.folders.current, path)?;
-    let (file, _) =
-        handles::open(call, named, 1, if appends { IfFound::Open } else { IfFound::Empty }, true)?;
+    let (file, _) = handles::open(
+        call,
+        named,
+        handles::WRITE,
+        if appends { IfFound::Open } else { IfFound::Empty },
+        true,
+    )?;
     handles::seek(call, file, 2, 0)?;
     current(call).own_output = Some(handles::duplicate(call, STANDARD_OUTPUT, None)?);
     handles::duplicate(call, file, Some(STANDARD_OUTPUT))?;

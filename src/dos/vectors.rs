@@ -2,7 +2,6 @@
 
 use super::call::{Call, DONE, Outcome};
 use super::{console, ems, functions, process, rom};
-use crate::bios::regs::FarPointer;
 use crate::bios::{Service, vector};
 use crate::cpu::{self, Exception, Halt};
 
@@ -51,8 +50,7 @@ fn multiplex(call: &mut Call) {
 
 /// An exception that the program has no handler for.
 fn unhandled(call: &mut Call, vector: u8) -> Result<Outcome, Halt> {
-    let address =
-        FarPointer { offset: call.bios.read(call.stacked(0)), segment: call.bios.read(call.stacked(1)) };
+    let address = call.return_address();
     let is_limit = vector == Exception::Stack as u8 || vector == Exception::Protection as u8;
     if vector == Exception::Divide as u8 {
         call.notice(format!("DOS has ended the program for a divide overflow at {address}"));

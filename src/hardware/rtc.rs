@@ -41,6 +41,14 @@ pub struct Rtc {
     second: u64,
 }
 
+pub fn to_bcd(value: u8) -> u8 {
+    (value / 10) << 4 | (value % 10)
+}
+
+pub fn from_bcd(byte: u8) -> u8 {
+    (byte >> 4) * 10 + (byte & 15)
+}
+
 impl Rtc {
     pub fn new(power_on: DateTime) -> Rtc {
         let mut rtc = Rtc { index: 0, registers: [0; 128], second: 0 };
@@ -60,7 +68,7 @@ impl Rtc {
         match self.index {
             STATUS_C => std::mem::take(&mut self.registers[usize::from(STATUS_C)]),
             STATUS_D => BATTERY_GOOD,
-            _ if self.selects_bcd() => (value / 10) << 4 | (value % 10),
+            _ if self.selects_bcd() => to_bcd(value),
             _ => value,
         }
     }
@@ -70,7 +78,7 @@ impl Rtc {
         self.registers[usize::from(self.index)] = match self.index {
             STATUS_A => value & 0x7F,
             STATUS_C | STATUS_D => return,
-            _ if self.selects_bcd() => (value >> 4) * 10 + (value & 15),
+            _ if self.selects_bcd() => from_bcd(value),
             _ => value,
         };
     }

@@ -32,7 +32,10 @@ impl Bus {
     /// A path that holds from `start` until the time that comes with it, or until a port is written.
     #[inline]
     pub fn video_path(&mut self, start: Time) -> Option<(VideoPath, Time)> {
-        let (aperture, until) = self.vga.aperture(self.now).filter(|_| !self.log_traffic)?;
+        if self.log_traffic {
+            return None;
+        }
+        let (aperture, until) = self.vga.aperture(self.now)?;
         let picos = |&[byte, word, dword]: &[Time; 3]| {
             [byte, word, dword, dword * 2].map(|cost| cost.as_picos() as u32)
         };

@@ -76,7 +76,6 @@ impl<W: Write> Trace<W> {
             span,
             now,
             last_frame: now,
-
             named,
             free,
             main: (now, false),

@@ -34,6 +34,7 @@ pub struct Meter {
     keys: keys::Keyboard,
     sound: sound::Card,
     pub(super) flashes: flashes::Eye,
+    /// Kept until a tear has its picture, because a tear can be found after its frame has ended.
     last_frame: Option<Frame>,
     /// The picture that was longest in coming, and the number of the monitor frame that first has it.
     pub(super) slowest_frame: Option<Frame>,
@@ -135,7 +136,7 @@ impl Observer for Meter {
         if frame.number() <= self.slowest_due {
             self.slowest_frame = Some(frame.clone());
         }
-        self.last_frame = Some(frame.clone());
+        self.last_frame = self.tears.example.is_none().then(|| frame.clone());
         Ok(())
     }
 
