@@ -21,6 +21,7 @@ const MOST_DETAIL: usize = 4_000_000;
 const SKY: Backdrop = Backdrop { sky: [10, 22, 72], horizon: [64, 104, 168], ground: [16, 24, 44] };
 const CLOCK_RATE: u32 = 1000;
 
+const BLACK: u8 = 0;
 const WHITE: u8 = 15;
 const YELLOW: u8 = 14;
 
@@ -94,14 +95,17 @@ fn show(pc: &mut Pc, scene: &mut Scene, mut controls: Controls, triangles: usize
         (scene.lights, scene.fog) = (controls.lights(), controls.fog());
         let work = renderer.draw(scene, &controls.camera(), controls.style);
         pc.work(work.clocks());
-        let mut write =
-            |column, row, color, text: &str| font.draw(pc, renderer.pixels(), column, row, color, text);
+        let mut write = |column: i32, row: i32, color, text: &str| {
+            renderer.canvas().fill((8 * column, 8 * row), (font.width(text), 8), BLACK);
+            font.write(renderer.canvas(), (8 * column, 8 * row), color, text);
+        };
         write(0, 24, WHITE, &format!("{:<30}{rate:>10}", format!("{triangles} triangles")));
         write(0, 0, YELLOW, if now < notice.1 { &notice.0 } else { "" });
         (2..)
             .zip(HELP)
             .filter(|_| controls.help)
             .for_each(|(row, line)| write(1, row, WHITE, &format!(" {line:<30}")));
+        pc.work(renderer.canvas().take_clocks());
 
         video::wait_for_retrace(pc);
         renderer.present(pc);

@@ -83,6 +83,11 @@ impl Pc<'_> {
         self.use_files(|board| board.files.write(&mut board.bus, &dos_name(name)?, Some(contents)))
     }
 
+    /// Deletes a saved file.
+    pub fn remove_file(&mut self, name: &str) -> io::Result<()> {
+        self.use_files(|board| board.files.write(&mut board.bus, &dos_name(name)?, None))
+    }
+
     /// The disk's own time is not modelled, only that of calling DOS.
     fn use_files<T>(&mut self, call: impl FnOnce(&mut Board) -> T) -> T {
         const DOS_CALL_CLOCKS: u64 = 2000;

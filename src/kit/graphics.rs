@@ -30,16 +30,22 @@ pub fn pixel(pc: &mut Pc, x: i32, y: i32) -> u8 {
     address(x, y).map_or(0, |address| pc.read(address))
 }
 
-/// Draws a line, both ends included.
-pub fn line(pc: &mut Pc, from: (i16, i16), to: (i16, i16), color: u8) {
-    let along = |from: i16, to: i16| (i64::from(from), i64::from(to) - i64::from(from));
+/// The pixels nearest to a line, both ends included.
+pub(super) fn points_between(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item = (i32, i32)> {
+    let along = |from: i32, to: i32| (i64::from(from), i64::from(to) - i64::from(from));
     let (x, y) = (along(from.0, to.0), along(from.1, to.1));
     let steps = x.1.abs().max(y.1.abs());
-    for step in 0..=steps {
+    (0..=steps).map(move |step| {
         let nearest =
             |(start, length): (i64, i64)| start + (2 * step * length + steps).div_euclid(2 * steps.max(1));
-        set_pixel(pc, nearest(x) as i32, nearest(y) as i32, color);
-    }
+        (nearest(x) as i32, nearest(y) as i32)
+    })
+}
+
+/// Draws a line, both ends included.
+pub fn line(pc: &mut Pc, from: (i16, i16), to: (i16, i16), color: u8) {
+    let [from, to] = [from, to].map(|(x, y)| (x.into(), y.into()));
+    points_between(from, to).for_each(|(x, y)| set_pixel(pc, x, y, color));
 }
 
 /// Fills a rectangle.

@@ -2,7 +2,10 @@
 
 use std::io::Cursor;
 
-use image::{ImageFormat, ImageReader};
+use image::{ImageFormat, ImageReader, imageops};
+
+use super::canvas::{Canvas, Xy};
+use super::quantize::{choose, levels, nearest, to_dac};
 
 const PCX_SIGNATURE: u8 = 0x0A;
 
@@ -52,6 +55,22 @@ impl Image {
     /// Every pixel, row by row.
     pub fn pixels(&self) -> &[[u8; 3]] {
         self.0.as_raw().as_chunks().0
+    }
+
+    /// The middle of the picture, `shape` times as wide as it is tall, in `size` pixels and some palette entries.
+    /// The colours for those come with it, in the DAC's six bits.
+    pub fn indexed(&self, shape: f32, size: Xy, entries: std::ops::Range<u8>) -> (Canvas, Vec<[u8; 3]>) {
+        let (width, height) = (self.0.width() as f32, self.0.height() as f32);
+        let (kept_width, kept_height) =
+            (width.min(height * shape).max(1.0), height.min(width / shape).max(1.0));
+        let (left, top) = ((width - kept_width) / 2.0, (height - kept_height) / 2.0);
+        let kept =
+            imageops::crop_imm(&self.0, left as u32, top as u32, kept_width as u32, kept_height as u32);
+        let small = imageops::resize(&*kept, size.0 as u32, size.1 as u32, imageops::FilterType::Triangle);
+        let samples: Vec<_> = small.pixels().map(|pixel| (levels(pixel.0), 1.0)).collect();
+        let colors = choose(&samples, entries.len());
+        let entry = |x, y| entries.start + nearest(&colors, samples[(y * size.0 + x) as usize].0) as u8;
+        (Canvas::from_fn(size.0, size.1, entry), colors.into_iter().map(to_dac).collect())
     }
 
     /// The picture as a PNG file.

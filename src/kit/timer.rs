@@ -29,6 +29,7 @@ const FASTEST: u32 = 100_000;
 /// Counter 0, both bytes: as a rate generator, and as the square wave that the BIOS set.
 const RATE_GENERATOR: u8 = 0x34;
 const SQUARE_WAVE: u8 = 0x36;
+const LATCH: u8 = 0x00;
 /// Saving registers, and the sums that say whose turn it is.
 const HANDLER_CLOCKS: u64 = 60;
 
@@ -52,6 +53,9 @@ struct State {
     shortfall: u32,
     /// The 8254's clocks since the BIOS was last called.
     bios_clocks: u32,
+    /// The 8254's clocks up to the last interrupt, and the most that [`Timer::seconds`] has seen.
+    clocks: u64,
+    latest: u64,
     named: usize,
     /// Oldest first.
     clients: Vec<Client>,
@@ -90,6 +94,25 @@ impl Timer {
         name
     }
 
+    /// A stopwatch that is good to a few microseconds, for the main line. It never runs backwards, but
+    /// loses up to one period when the timer's rate changes.
+    pub fn seconds(self, pc: &mut Pc) -> f64 {
+        // The BIOS's square wave counts down twice a period, so its count does not tell the time.
+        if pc[self.state].rate.is_none() {
+            self.every(pc, SLOWEST, |_| {});
+        }
+        loop {
+            let before = pc[self.state].clocks;
+            pc.write_port(port::PIT_CONTROL, LATCH);
+            let left = u16::from_le_bytes([(); 2].map(|()| pc.read_port(port::PIT_COUNTER_0)));
+            let state = &mut pc[self.state];
+            if state.clocks == before {
+                state.latest = state.latest.max(before + u64::from(state.count.saturating_sub(left.into())));
+                return state.latest as f64 / f64::from(PIT_HZ);
+            }
+        }
+    }
+
     /// Stops calling a routine.
     pub fn cancel(self, pc: &mut Pc, routine: Routine) {
         pc[self.state].clients.retain(|client| client.name != routine);
@@ -118,6 +141,7 @@ impl Timer {
             state.clients.iter_mut().for_each(|client| client.credit = 0);
             let count = rate.map_or(CLOCKS_PER_TICK, |rate| PIT_HZ / rate);
             (state.rate, state.count, state.shortfall) = (rate, count, 0);
+            state.clocks = state.clocks.max(state.latest);
             pc.write_port(port::PIT_CONTROL, if rate.is_some() { RATE_GENERATOR } else { SQUARE_WAVE });
             write_count(pc, count);
         });
@@ -126,6 +150,7 @@ impl Timer {
     fn interrupt(self, pc: &mut Pc, regs: &mut Regs) {
         let state = &mut pc[self.state];
         let Some(rate) = state.rate else { return pc.call(self.previous, regs) };
+        state.clocks += u64::from(state.count);
         state.bios_clocks += state.count;
         let bios_is_due = state.bios_clocks >= CLOCKS_PER_TICK;
         state.bios_clocks %= CLOCKS_PER_TICK;

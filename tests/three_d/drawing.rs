@@ -23,7 +23,14 @@ const PLAIN: Style = Style {
 
 /// At the origin, looking along -z.
 fn eye() -> Camera {
-    Camera { position: DVec3::ZERO, target: DVec3::NEG_Z, up: DVec3::Y, half_height: 0.52, near: 0.1 }
+    Camera {
+        position: DVec3::ZERO,
+        target: DVec3::NEG_Z,
+        up: DVec3::Y,
+        half_height: 0.52,
+        near: 0.1,
+        far: f32::INFINITY,
+    }
 }
 
 fn ray(pixel: usize) -> DVec3 {

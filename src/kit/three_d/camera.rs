@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec3};
 
-/// The eye. The picture is 4:3, as the monitor shows mode 13h.
+/// The eye.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// Where it is.
@@ -13,8 +13,10 @@ pub struct Camera {
     pub up: DVec3,
     /// The tangent of half the vertical field of view.
     pub half_height: f32,
-    /// Anything nearer than this is cut away. Nothing is too far.
+    /// Anything nearer than this is cut away.
     pub near: f32,
+    /// So is anything farther, with the z-buffer on. It may be infinite.
+    pub far: f32,
 }
 
 impl Camera {
@@ -27,6 +29,7 @@ impl Camera {
             up: DVec3::new(-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch),
             half_height: 0.52,
             near: 0.01,
+            far: f32::INFINITY,
         }
     }
 

@@ -7,11 +7,10 @@ use glam::{Vec2, Vec3};
 
 use super::Camera;
 use super::raster::{Corner, Point, SUBPIXELS};
-use crate::kit::graphics::{HEIGHT, WIDTH};
+use crate::kit::canvas::Xy;
 
 /// Pixels from the middle of the screen.
 const GUARD: f32 = 500.0;
-const MIDDLE: Vec2 = Vec2::new(WIDTH as f32 / 2.0, HEIGHT as f32 / 2.0);
 
 /// A corner in view space.
 #[derive(Clone, Copy)]
@@ -24,13 +23,18 @@ pub struct Seen {
 #[derive(Clone, Copy)]
 pub struct Lens {
     /// Pixels for each unit, one unit away.
-    focal: Vec2,
+    pub focal: Vec2,
+    pub middle: Vec2,
     near: f32,
+    pub far: f32,
 }
 
 impl Lens {
-    pub fn new(camera: &Camera) -> Lens {
-        Lens { focal: MIDDLE / Vec2::new(4.0 / 3.0, 1.0) / camera.half_height, near: camera.near.max(1e-6) }
+    /// `shape` is the picture's width over its height on the monitor.
+    pub fn new(camera: &Camera, (width, height): Xy, shape: f32) -> Lens {
+        let middle = Vec2::new(width as f32, height as f32) / 2.0;
+        let focal = middle / Vec2::new(shape, 1.0) / camera.half_height;
+        Lens { focal, middle, near: camera.near.max(1e-6), far: camera.far }
     }
 
     /// How far inside each of five planes a position is, for a window that reaches this far from the middle.
@@ -42,8 +46,9 @@ impl Lens {
 
     /// Whether all of a box is on the wrong side of one of the frustum's planes.
     pub fn misses(&self, corners: [Vec3; 8]) -> bool {
-        let margins = corners.map(|corner| self.margins(corner, MIDDLE));
-        (0..5).any(|plane| margins.iter().all(|corner| corner[plane] < 0.0))
+        let margins = corners.map(|corner| self.margins(corner, self.middle));
+        corners.iter().all(|corner| -corner.z > self.far)
+            || (0..5).any(|plane| margins.iter().all(|corner| corner[plane] < 0.0))
     }
 
     #[inline(always)]
@@ -60,7 +65,7 @@ impl Lens {
         let nearness = (-position.z).recip();
         let snap = |pixels: f32| (pixels * SUBPIXELS as f32 + ROUNDER).to_bits() as i16;
         let off_middle = position.truncate() * self.focal * nearness;
-        (Point::new(snap(MIDDLE.x + off_middle.x), snap(MIDDLE.y - off_middle.y)), nearness)
+        (Point::new(snap(self.middle.x + off_middle.x), snap(self.middle.y - off_middle.y)), nearness)
     }
 
     /// What is left of a convex polygon, or of a line.

@@ -5,11 +5,9 @@
 
 use glam::Vec3;
 
-use super::quantize::{choose, nearest};
-use crate::kit::graphics::{HEIGHT, WIDTH};
+use crate::kit::graphics::HEIGHT;
+use crate::kit::quantize::{choose, levels, nearest, to_dac};
 
-/// The DAC's first sixteen entries are left as they are, for text.
-pub const FIRST_ENTRY: u8 = 16;
 pub const SHADES: usize = 64;
 /// The shade that is the ink itself. Those above it go on towards white, for highlights.
 pub const FULL_SHADE: usize = 47;
@@ -45,10 +43,6 @@ impl Backdrop {
     }
 }
 
-pub fn levels(color: [u8; 3]) -> Vec3 {
-    color.map(f32::from).into()
-}
-
 fn lit(ink: Vec3, shade: usize) -> Vec3 {
     match shade.checked_sub(FULL_SHADE) {
         Some(beyond) => ink.lerp(Vec3::splat(255.0), 0.85 * beyond as f32 / (SHADES - 1 - FULL_SHADE) as f32),
@@ -57,17 +51,19 @@ fn lit(ink: Vec3, shade: usize) -> Vec3 {
 }
 
 pub struct Palette {
-    /// From [`FIRST_ENTRY`] on, in the DAC's six bits.
+    /// The entries before this are the program's own.
+    pub first: u8,
+    /// From there on, in the DAC's six bits.
     pub dac: Vec<[u8; 3]>,
     pub shades: Vec<[Mixture; SHADES]>,
     pub fog: Vec<[Mixture; FOG_LEVELS]>,
-    /// The empty screen, plain and dithered.
-    pub backdrops: [Vec<u8>; 2],
+    /// The backdrop, from the top of the screen to the bottom.
+    pub backdrop: Vec<Mixture>,
 }
 
 impl Palette {
     /// Each ink comes with its share of the scene's surface.
-    pub fn fit(inks: &[(Vec3, f32)], backdrop: Backdrop) -> Palette {
+    pub fn fit(inks: &[(Vec3, f32)], backdrop: Backdrop, first: u8) -> Palette {
         let haze = levels(backdrop.horizon);
         let total: f32 = inks.iter().map(|(_, share)| share.sqrt()).sum();
         let mut samples: Vec<(Vec3, f32)> = (0..HEIGHT).map(|row| (backdrop.at(row), 0.03)).collect();
@@ -80,35 +76,27 @@ impl Palette {
             samples
                 .extend((1..6u8).map(|step| (lit(ink, 36).lerp(haze, f32::from(step) / 6.0), 0.5 * weight)));
         }
-        let chosen = choose(&samples, 256 - usize::from(FIRST_ENTRY));
-        let dac: Vec<[u8; 3]> = chosen
-            .iter()
-            .map(|color| color.to_array().map(|level| (level * 63.0 / 255.0).round() as u8))
-            .collect();
+        let chosen = choose(&samples, 256 - usize::from(first));
+        let dac: Vec<[u8; 3]> = chosen.into_iter().map(to_dac).collect();
         let colors: Vec<Vec3> = dac.iter().map(|&color| levels(color) * (255.0 / 63.0)).collect();
+        let mixture = |wanted| mixture(&colors, wanted).map(|place| first + place);
 
         let fogged = |entry: usize| {
-            let color = entry.checked_sub(FIRST_ENTRY.into()).and_then(|place| colors.get(place));
+            let color = entry.checked_sub(first.into()).and_then(|place| colors.get(place));
             std::array::from_fn(|level| {
                 color.map_or([entry as u8; 5], |color| {
-                    mixture(&colors, color.lerp(haze, level as f32 / (FOG_LEVELS - 1) as f32))
+                    mixture(color.lerp(haze, level as f32 / (FOG_LEVELS - 1) as f32))
                 })
             })
-        };
-        let rows: Vec<Mixture> = (0..HEIGHT).map(|row| mixture(&colors, backdrop.at(row))).collect();
-        let screen = |dithered: bool| {
-            let pixel = |(y, row): (usize, &Mixture), x: usize| {
-                row[if dithered { DITHER[y % 2][x % 2] } else { UNDITHERED }]
-            };
-            rows.iter().enumerate().flat_map(|row| (0..WIDTH as usize).map(move |x| pixel(row, x))).collect()
         };
         Palette {
             shades: inks
                 .iter()
-                .map(|&(ink, _)| std::array::from_fn(|shade| mixture(&colors, lit(ink, shade))))
+                .map(|&(ink, _)| std::array::from_fn(|shade| mixture(lit(ink, shade))))
                 .collect(),
             fog: (0..256).map(fogged).collect(),
-            backdrops: [false, true].map(screen),
+            backdrop: (0..HEIGHT).map(|row| mixture(backdrop.at(row))).collect(),
+            first,
             dac,
         }
     }
@@ -124,5 +112,5 @@ fn mixture(colors: &[Vec3], wanted: Vec3) -> Mixture {
     });
     let closest = places[0];
     places.sort_by(|&a, &b| colors[a].element_sum().total_cmp(&colors[b].element_sum()));
-    [places[0], places[1], places[2], places[3], closest].map(|place| FIRST_ENTRY + place as u8)
+    [places[0], places[1], places[2], places[3], closest].map(|place| place as u8)
 }

@@ -10,10 +10,9 @@ use wide::{f32x4, i32x4};
 use super::Fog;
 use super::palette::{DITHER, FOG_LEVELS, Palette, SHADES, UNDITHERED};
 use super::skin::Level;
-use crate::kit::graphics::{HEIGHT, WIDTH};
+use crate::kit::canvas::{Canvas, Xy};
 
 pub const SUBPIXELS: i32 = 32;
-const PIXELS: usize = (WIDTH * HEIGHT) as usize;
 
 /// A place on the screen in subpixels: x in the low half, y in the high.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +46,7 @@ pub fn signed_area(a: Point, b: Point, c: Point) -> i32 {
 
 /// The first and last column, and row, whose centres a triangle's box holds.
 #[inline(always)]
-pub fn extent(a: Point, b: Point, c: Point) -> [(i32, i32); 2] {
+pub fn extent(a: Point, b: Point, c: Point, (width, height): Xy) -> [(i32, i32); 2] {
     #[inline(always)]
     fn span(a: i32, b: i32, c: i32, size: i32) -> (i32, i32) {
         let shift = SUBPIXELS.ilog2();
@@ -56,7 +55,7 @@ pub fn extent(a: Point, b: Point, c: Point) -> [(i32, i32); 2] {
             ((a.max(b).max(c) - SUBPIXELS / 2) >> shift).min(size - 1),
         )
     }
-    [span(a.x(), b.x(), c.x(), WIDTH), span(a.y(), b.y(), c.y(), HEIGHT)]
+    [span(a.x(), b.x(), c.x(), width), span(a.y(), b.y(), c.y(), height)]
 }
 
 #[derive(Clone, Copy)]
@@ -111,22 +110,28 @@ impl Brush<'_> {
     }
 }
 
-pub struct Canvas {
-    pub pixels: Vec<u8>,
-    depths: Vec<f32>,
-    /// The pixels that have been drawn since it was cleared.
+/// A back buffer with its z-buffer.
+pub struct Target {
+    pub canvas: Canvas,
+    pub depths: Vec<f32>,
+    /// The pixels that triangles have covered since it was cleared, and those of them that were drawn.
+    pub covered: u64,
     pub drawn: u64,
 }
 
-impl Canvas {
-    pub fn new() -> Canvas {
-        Canvas { pixels: vec![0; PIXELS], depths: vec![0.0; PIXELS], drawn: 0 }
+impl Target {
+    pub fn new((width, height): Xy) -> Target {
+        Target {
+            canvas: Canvas::new(width, height),
+            depths: vec![0.0; (width * height) as usize],
+            covered: 0,
+            drawn: 0,
+        }
     }
 
-    pub fn clear(&mut self, backdrop: &[u8]) {
-        self.pixels.copy_from_slice(backdrop);
-        self.depths.fill(0.0);
-        self.drawn = 0;
+    pub fn clear_depths(&mut self, far: f32) {
+        self.depths.fill(far.recip());
+        (self.covered, self.drawn) = (0, 0);
     }
 
     /// The corners must go round anticlockwise.
@@ -142,7 +147,7 @@ impl Canvas {
     fn fill_as<const PERSPECTIVE: bool>(&mut self, corners: &[Corner; 3], brush: &Brush) {
         let [a, b, c] = corners;
         let area = signed_area(a.point, b.point, c.point);
-        let [(left, right), (top, bottom)] = extent(a.point, b.point, c.point);
+        let [(left, right), (top, bottom)] = extent(a.point, b.point, c.point, self.canvas.size());
         if area <= 0 || left > right || top > bottom {
             return;
         }
@@ -179,11 +184,11 @@ impl Canvas {
         );
         let plain = &brush.palette.shades[usize::from(level.inks[0])];
 
-        let mut drawn = 0;
+        let (width, mut covered, mut drawn) = (self.canvas.size().0 as usize, 0, 0);
         for y in top as usize..=bottom as usize {
             let pattern = if brush.dither { DITHER[y % 2] } else { [UNDITHERED; 2] };
-            let row = y * WIDTH as usize + left as usize..y * WIDTH as usize + (right as usize | 3) + 1;
-            let groups = self.pixels[row.clone()]
+            let row = y * width + left as usize..y * width + (right as usize | 3) + 1;
+            let groups = self.canvas.pixels_mut()[row.clone()]
                 .as_chunks_mut::<4>()
                 .0
                 .iter_mut()
@@ -200,6 +205,7 @@ impl Canvas {
                 let near = here(nearness);
                 let (before, mut shown) =
                     (f32x4::from(*depths), f32x4::from_i32x4(outside).simd_ge(f32x4::ZERO));
+                covered += shown.to_bitmask().count_ones();
                 if brush.z_buffer {
                     shown &= near.simd_gt(before);
                 }
@@ -242,6 +248,7 @@ impl Canvas {
             }
             (edge_a.0, edge_b.0, edge_c.0) = (edge_a.0 + edge_a.2, edge_b.0 + edge_b.2, edge_c.0 + edge_c.2);
         }
+        self.covered += u64::from(covered);
         self.drawn += u64::from(drawn);
     }
 
@@ -253,13 +260,21 @@ impl Canvas {
             let pixel = |start: i32, length: i32| (start + length * step / steps).div_euclid(SUBPIXELS);
             let (x, y) = (pixel(from.point.x(), across), pixel(from.point.y(), down));
             let nearness = from.nearness + (to.nearness - from.nearness) * step as f32 / steps as f32;
-            if (0..WIDTH).contains(&x)
-                && (0..HEIGHT).contains(&y)
-                && nearness * 1.01 > self.depths[(y * WIDTH + x) as usize]
-            {
-                self.pixels[(y * WIDTH + x) as usize] = entry;
-                self.drawn += 1;
-            }
+            self.plot((x, y), nearness * 1.01, entry);
+        }
+    }
+
+    /// Sets a pixel unless something nearer is there.
+    #[inline]
+    pub fn plot(&mut self, (x, y): Xy, nearness: f32, entry: u8) {
+        let (width, height) = self.canvas.size();
+        if (0..width).contains(&x)
+            && (0..height).contains(&y)
+            && nearness > self.depths[(y * width + x) as usize]
+        {
+            self.canvas.pixels_mut()[(y * width + x) as usize] = entry;
+            self.covered += 1;
+            self.drawn += 1;
         }
     }
 }

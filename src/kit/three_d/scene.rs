@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec3, Vec2};
 
-use super::palette::{FIRST_ENTRY, Palette};
+use super::palette::Palette;
 use super::skin::{self, Skin};
 use super::{Backdrop, Bounds, Fog, Light, Material, Mesh, Model};
 use crate::guest::Pc;
@@ -42,15 +42,23 @@ pub struct Scene {
     pub lights: Vec<Light>,
     /// At first, none.
     pub fog: Option<Fog>,
+    /// Whether the backdrop's horizon is the scene's, which tilts and sinks as the camera turns. At first it
+    /// lies across the middle of the picture.
+    pub outdoors: bool,
     pub(super) palette: Palette,
 }
 
 impl Scene {
-    /// Fits a palette to some models and a backdrop.
+    /// Fits a palette to some models and a backdrop. The DAC's first sixteen entries are left for text.
     ///
     /// # Panics
     /// If a triangle names a vertex that its mesh does not have.
     pub fn new(models: &[Model], backdrop: Backdrop) -> Scene {
+        Scene::reserving(16, models, backdrop)
+    }
+
+    /// The same, with this many entries left for the program's own use.
+    pub fn reserving(entries: u8, models: &[Model], backdrop: Backdrop) -> Scene {
         let (inks, skins) = skin::make(models);
         let mut skins = skins.into_iter();
         let object = |model: &Model| Object {
@@ -65,18 +73,19 @@ impl Scene {
                 Light::Directional { from: DVec3::new(-0.5, 0.8, 0.7), strength: 0.8 },
             ],
             fog: None,
-            palette: Palette::fit(&inks, backdrop),
+            outdoors: false,
+            palette: Palette::fit(&inks, backdrop, entries),
         }
     }
 
-    /// Its colours in the DAC's six bits, from entry 16 on.
+    /// Its colours in the DAC's six bits, after the entries that are left.
     pub fn colors(&self) -> &[[u8; 3]] {
         &self.palette.dac
     }
 
-    /// Loads its colours into the DAC. The first sixteen entries are left for text.
+    /// Loads its colours into the DAC.
     pub fn set_palette(&self, pc: &mut Pc) {
-        video::set_colors(pc, FIRST_ENTRY, self.colors());
+        video::set_colors(pc, self.palette.first, self.colors());
     }
 }
 

@@ -6,9 +6,8 @@ use std::rc::Rc;
 use glam::{Vec2, Vec3};
 use image::{RgbImage, imageops};
 
-use super::palette::levels;
-use super::quantize::{choose, nearest};
 use super::{Mesh, Model};
+use crate::kit::quantize::{choose, levels, nearest};
 
 /// More than this cannot be seen on 320x200 pixels.
 const LARGEST_SIDE: u32 = 512;

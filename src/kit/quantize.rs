@@ -48,3 +48,12 @@ pub fn choose(samples: &[(Vec3, f32)], count: usize) -> Vec<Vec3> {
     }
     chosen
 }
+
+pub fn levels(color: [u8; 3]) -> Vec3 {
+    color.map(f32::from).into()
+}
+
+/// In the DAC's six bits.
+pub fn to_dac(color: Vec3) -> [u8; 3] {
+    color.to_array().map(|level| (level * 63.0 / 255.0).round() as u8)
+}
