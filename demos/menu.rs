@@ -3,7 +3,7 @@
 use mode13::guest::{Key, Pc, word};
 use mode13::kit::{console, keys, video};
 
-use super::{guess, light, mixer};
+use super::{guess, light, mixer, movie, scroll};
 
 struct Entry {
     title: &'static str,
@@ -55,6 +55,22 @@ const ENTRIES: &[Entry] = &[
         keys: "H lists the keys, Q comes back here.",
         main: super::view::main,
         args: &["--detail", "600"],
+        leaves_text: false,
+    },
+    Entry {
+        title: "MOVIE",
+        about: "A ray-traced loop, from an FLC file.",
+        keys: "Space pauses, Q comes back here.",
+        main: movie::main,
+        args: &[],
+        leaves_text: false,
+    },
+    Entry {
+        title: "SCROLL",
+        about: "An island, scrolled in two ways.",
+        keys: "Arrows walk, Shift runs, H switches the way, Q comes back here.",
+        main: scroll::main,
+        args: &[],
         leaves_text: false,
     },
 ];

@@ -4,6 +4,8 @@ pub mod guess;
 pub mod light;
 pub mod menu;
 pub mod mixer;
+pub mod movie;
+pub mod scroll;
 #[cfg(feature = "3d")]
 pub mod view;
 
@@ -87,6 +89,32 @@ pub const ALL: &[Demo] = &[
             include_str!("view/controls.rs"),
             include_str!("view/jet.rs"),
             include_str!("view/paint.rs"),
+        ],
+    },
+    Demo {
+        name: "movie",
+        summary: "A ray-traced loop. With -- FILE, an FLI or FLC movie at its own rate",
+        main: movie::main,
+        profile: Profile::I486DX2_66,
+        files: movie::files,
+        source: &[include_str!("movie/mod.rs"), include_str!("movie/screen.rs")],
+    },
+    Demo {
+        name: "scroll",
+        summary: "An island to walk about, scrolled in software or by the card",
+        main: scroll::main,
+        profile: Profile::I486DX2_66,
+        files: |_| Vec::new(),
+        source: &[
+            include_str!("scroll/mod.rs"),
+            include_str!("scroll/art.rs"),
+            include_str!("scroll/colors.rs"),
+            include_str!("scroll/hardware.rs"),
+            include_str!("scroll/land.rs"),
+            include_str!("scroll/scene.rs"),
+            include_str!("scroll/software.rs"),
+            include_str!("scroll/status.rs"),
+            include_str!("scroll/world.rs"),
         ],
     },
     Demo {

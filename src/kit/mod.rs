@@ -4,6 +4,7 @@
 pub mod canvas;
 pub mod clock;
 pub mod console;
+pub mod flic;
 pub mod font;
 pub mod graphics;
 #[cfg(feature = "3d")]
