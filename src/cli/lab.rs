@@ -9,8 +9,8 @@ use mode13::lab::{EXPERIMENTS, Experiment};
 use crate::failure::{Failure, say};
 use crate::info::print;
 
-const CAVEAT: &str = "These guests declare their work in a 486's clocks on every machine. A real 386 needs up to three \
- times as many, so its rows show only its clock and its buses.";
+const CAVEAT: &str = "These guests declare their work in a 486's clocks. A 386DX is charged 2.5 times as many and a \
+ 386SX 3 times, which is about what loops for pixels and mixing take there.";
 
 pub fn find(name: &str) -> Result<&'static Experiment, String> {
     let names = || EXPERIMENTS.each_ref().map(|experiment| experiment.name).join(", ");

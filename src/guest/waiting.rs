@@ -38,8 +38,9 @@ impl Pc<'_> {
         }
     }
 
-    /// Declares that the guest's own computing took this many CPU clocks. Rust code is otherwise
-    /// free. On `turbo` any amount takes one clock.
+    /// Declares that the guest's own computing would take this many clocks on a 486. Rust code is
+    /// otherwise free. A 386DX is charged 2.5 times as many of its own clocks, and a 386SX 3 times.
+    /// On `turbo` any amount takes one clock.
     pub fn work(&mut self, clocks: u64) {
         let costs = &self.bus().costs;
         let cost = (costs.work * clocks).max(costs.clock);

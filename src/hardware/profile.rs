@@ -18,8 +18,9 @@ pub(crate) enum Family {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Cpu {
     family: Family,
-    /// Clocks charged for each clock of computing that a guest declares.
-    work: u64,
+    /// Clocks charged for every ten that a guest declares, which are a 486's. The 386s' figures are
+    /// rounded from the pixel and mixing loops that `tests/dos/earned.rs` times.
+    work_tenths: u64,
     load: u64,
     store: u64,
     /// One element of REP MOVS.
@@ -33,7 +34,7 @@ struct Cpu {
 
 const I386DX: Cpu = Cpu {
     family: Family::I386,
-    work: 1,
+    work_tenths: 25,
     load: 4,
     store: 2,
     copy: 4,
@@ -42,10 +43,10 @@ const I386DX: Cpu = Cpu {
     interrupt: 37,
     interrupt_return: 22,
 };
-const I386SX: Cpu = Cpu { bus_width: 2, ..I386DX };
+const I386SX: Cpu = Cpu { work_tenths: 30, bus_width: 2, ..I386DX };
 const I486: Cpu = Cpu {
     family: Family::I486,
-    work: 1,
+    work_tenths: 10,
     load: 1,
     store: 1,
     copy: 3,
@@ -56,7 +57,7 @@ const I486: Cpu = Cpu {
 };
 const IDEAL: Cpu = Cpu {
     family: Family::Ideal,
-    work: 0,
+    work_tenths: 0,
     load: 1,
     store: 1,
     copy: 1,
@@ -193,7 +194,7 @@ impl Profile {
         Costs {
             family: cpu.family,
             clock,
-            work: clock * cpu.work,
+            work: Time::from_picos(clock.as_picos() * cpu.work_tenths / 10),
             ram_read: memory(cpu.load, Time::ZERO),
             ram_write: memory(cpu.store, Time::ZERO),
             video_read: memory(cpu.load, video.read),
@@ -238,7 +239,7 @@ impl fmt::Display for Profile {
 pub(crate) struct Costs {
     pub family: Family,
     pub clock: Time,
-    /// One clock of declared computing.
+    /// One clock of declared computing. It is whole picoseconds, so work costs the same however it is divided.
     pub work: Time,
     pub ram_read: [Time; 3],
     pub ram_write: [Time; 3],

@@ -1,10 +1,11 @@
 //! The kit's inner loops in x86 assembly. Each must get the answer that floating point gets here, and the
-//! clocks that the kit declares must be within 25% of those that it takes on a 486.
+//! clocks that the kit declares must be within 25% of those that it takes on a 486. For pixels and mixing, the
+//! clocks that a 386 is charged must be within 30% of those that it takes there.
 
 use std::ops::Range;
 
 use mode13::kit::sound::Audio;
-use mode13::{Breakpoint, Machine, Profile, Time};
+use mode13::{Breakpoint, Event, EventKind, Machine, Profile, Time};
 
 use crate::com;
 use crate::nasm::assemble;
@@ -12,19 +13,20 @@ use crate::nasm::assemble;
 /// The segment at DS. Those at FS and GS follow it.
 const DATA: u32 = 0x3_0000;
 const FRAMES: u32 = 256;
+const PROFILES: [Profile; 3] = [Profile::I386SX_16, Profile::I386DX_33, Profile::I486DX_33];
 
 /// A loop that has run.
 struct Run {
     machine: Machine,
-    /// On a 386 and on a 486.
-    clocks: [f64; 2],
+    /// On each of [`PROFILES`].
+    clocks: [f64; 3],
 }
 
 impl Run {
     /// Runs it with these bytes at these offsets from [`DATA`].
     fn new(source: &str, inputs: &[(u32, Vec<u8>)]) -> Run {
         let code = assemble(&[include_str!("loops/timed.asm"), source].concat());
-        let machines = [Profile::I386DX_33, Profile::I486DX_33].map(|profile| {
+        let machines = PROFILES.map(|profile| {
             let mut machine = Machine::builder().profile(profile).program(com(code.clone())).build();
             machine.step_until_break(Time::from_secs(1), &[Breakpoint::Entry]).unwrap();
             inputs.iter().for_each(|(offset, bytes)| machine.write_bytes(DATA + offset, bytes));
@@ -32,7 +34,7 @@ impl Run {
             machine
         });
         let clocks = machines.each_ref().map(|machine| machine.console().trim().parse().unwrap());
-        let [_, machine] = machines;
+        let [.., machine] = machines;
         Run { machine, clocks }
     }
 
@@ -46,10 +48,32 @@ impl Run {
 
     #[track_caller]
     fn earns(&self, what: &str, count: u32, declared: u64) {
-        let [slow, measured] = self.clocks.map(|clocks| clocks / f64::from(count));
-        println!("{what}: {declared} declared, {measured:.1} on a 486, {slow:.1} on a 386");
-        assert_near(declared as f64, measured, measured / 4.0);
+        self.earns_on(&PROFILES, what, count, declared);
     }
+
+    /// Prints the figures for every machine, and holds those for `checked` to the margin.
+    #[track_caller]
+    fn earns_on(&self, checked: &[Profile], what: &str, count: u32, declared: u64) {
+        for (profile, clocks) in PROFILES.into_iter().zip(self.clocks) {
+            let (charged, measured) = (charged(profile, declared), clocks / f64::from(count));
+            println!("{what} on {profile}: {declared} declared, {charged:.1} charged, {measured:.1} timed");
+            if checked.contains(&profile) {
+                let margin = if profile == Profile::I486DX_33 { 0.25 } else { 0.3 };
+                assert_near(charged, measured, measured * margin);
+            }
+        }
+    }
+}
+
+/// The machine's own clocks that pass while a Rust guest declares this many.
+fn charged(profile: Profile, declared: u64) -> f64 {
+    let seconds = |clocks| {
+        let mut machine = Machine::builder().profile(profile).guest(move |pc| pc.work(clocks)).build();
+        let mut events: Vec<Event> = Vec::new();
+        machine.step_observed(Time::from_secs(1), &mut events).unwrap();
+        events.iter().find(|event| event.kind == EventKind::Exit(0)).unwrap().time.as_secs_f64()
+    };
+    (seconds(2 * declared) - seconds(declared)) * profile.mhz() * 1e6
 }
 
 #[track_caller]
@@ -116,7 +140,7 @@ mod three_d {
 
     use mode13::kit::three_d::Work;
 
-    use super::{DATA, Run, assert_near, bytes, dwords, wave};
+    use super::{DATA, Profile, Run, assert_near, bytes, dwords, wave};
 
     const ROWS: u32 = 64;
     const WIDTH: u32 = 32;
@@ -267,6 +291,8 @@ mod three_d {
             let highlight = shine((2.0 * facing * normal[2] - light[2]).max(0.0));
             assert_near(run.word(out + 8) / 256.0, diffuse(facing) + highlight, 1.0);
         }
-        run.earns("a vertex", COUNT, declared(Work { vertices: 1, ..Work::default() }));
+        // A 386 multiplies as fast as a 486, so one factor for all work charges it too much here.
+        let work = Work { vertices: 1, ..Work::default() };
+        run.earns_on(&[Profile::I486DX_33], "a vertex", COUNT, declared(work));
     }
 }

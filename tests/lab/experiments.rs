@@ -64,8 +64,8 @@ fn polling_misses_the_taps_that_fall_between_frames_and_queues_miss_none() {
 fn a_sprite_that_moves_by_frames_is_as_slow_as_its_machine() {
     let findings = run("motion");
     assert_all(findings.column(&["by time"], "pixels a second"), 100.0, 1.5);
-    // A million clocks at 16 MHz allow 16 of the 50 frames.
-    assert_all(findings.column(&["386sx-16", "by frames", "50 fps"], "pixels a second"), 32.0, 1.0);
+    // A million of a 486's clocks are three million at 16 MHz, which allow 16/3 of the 50 frames.
+    assert_all(findings.column(&["386sx-16", "by frames", "50 fps"], "pixels a second"), 32.0 / 3.0, 0.5);
 }
 
 #[test]

@@ -49,9 +49,11 @@ fn ports_cost_the_same_on_every_486() {
 }
 
 #[test]
-fn declared_work_goes_by_the_clock() {
+fn declared_work_goes_by_the_clock_and_the_cpu() {
     let work = |pc: &mut Pc| pc.work(16_000);
-    assert_near(cost(Profile::I386SX_16, work), 1000.0, 1e-6);
-    assert_near(cost(Profile::I386SX_16.with_mhz(40.0).unwrap(), work), 400.0, 1e-6);
+    assert_near(cost(Profile::I486DX_33, work), 480.0, 1e-6);
+    assert_near(cost(Profile::I386DX_33, work), 2.5 * 480.0, 1e-6);
+    assert_near(cost(Profile::I386SX_16, work), 3.0 * 1000.0, 1e-6);
+    assert_near(cost(Profile::I386SX_16.with_mhz(40.0).unwrap(), work), 3.0 * 400.0, 1e-6);
     assert_near(cost(Profile::TURBO, work), 0.005, 1e-9);
 }

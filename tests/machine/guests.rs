@@ -41,8 +41,8 @@ fn a_handler_that_forgets_its_eoi_gets_no_second_interrupt() {
 
 #[test]
 fn ticks_are_lost_while_interrupts_are_off() {
-    let mut machine = on(Profile::I386SX_16, |pc| {
-        pc.without_interrupts(|pc| pc.work(16_000_000));
+    let mut machine = on(Profile::I486DX_33, |pc| {
+        pc.without_interrupts(|pc| pc.work(33_000_000));
         let ticks = clock::ticks(pc);
         pc.exit(ticks as u8);
     });

@@ -186,8 +186,9 @@ fn the_demo_shows_the_interrupt_rate_and_the_true_share_of_the_cpu() {
 
 #[test]
 fn a_swamped_demo_says_so_and_still_hears_its_keys_and_cleans_up() {
-    for method in ["block", "timer"] {
-        let mut machine = demo(Profile::I386SX_16, &format!("--rate 44100 --voices 32 --method {method}"));
+    // At 44,100 Hz the timer's interrupts alone leave this machine almost no time to draw.
+    for (method, rate) in [("block", 44_100), ("timer", 22_050)] {
+        let mut machine = demo(Profile::I386SX_16, &format!("--rate {rate} --voices 32 --method {method}"));
         machine.step_until_text(Time::from_secs(20), "missing some").unwrap();
         machine.tap(Key::Q);
         assert_eq!(machine.step_until_exit(Time::from_secs(10)).unwrap(), 0);

@@ -13,7 +13,7 @@ pub const EXPERIMENT: Experiment = Experiment {
     run,
 };
 
-/// On the 33 and 66 MHz machines, some of these fall just short of a tick and some just beyond it.
+/// In the machine's own clocks. At 33 and 66 MHz, some of these fall just short of a tick and some just beyond it.
 const WORK: [u64; 5] = [850_000, 1_800_000, 1_870_000, 3_000_000, 3_740_000];
 const TICK_MS: f64 = 54.925;
 
@@ -34,9 +34,12 @@ fn game(pc: &mut Pc, work: u64, always_delays: bool) {
 fn run() -> Result<Findings, Error> {
     let mut table = Table::new(&["machine", "method", "work", "work in ms", "frames a second"]);
     for profile in Profile::ALL {
+        let costs = profile.costs();
         // Work is free on `turbo`, so one amount says it all.
-        for &work in if profile == Profile::TURBO { &WORK[..1] } else { &WORK } {
-            let work_ms = crate::lab::millis(profile.costs().work * work);
+        for &clocks in if profile == Profile::TURBO { &WORK[..1] } else { &WORK } {
+            // A 386 spends the same time on less declared work.
+            let work = costs.clock * clocks / costs.work.max(costs.clock);
+            let work_ms = crate::lab::millis(costs.work * work);
             let length = if work_ms < TICK_MS { "under a tick" } else { "over a tick" };
             for (method, always_delays) in [("Delay(1)", true), ("rest of the tick", false)] {
                 let stats = measure(&mut start(profile, move |pc| game(pc, work, always_delays))?, 1000)?;

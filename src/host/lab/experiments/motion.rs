@@ -5,6 +5,7 @@ use super::{Experiment, measure, start};
 use crate::guest::Pc;
 use crate::kit::timer::Timer;
 use crate::kit::{graphics, video};
+use crate::lab::millis;
 use crate::{Error, Machine, Profile};
 
 pub const EXPERIMENT: Experiment = Experiment {
@@ -47,7 +48,7 @@ fn run() -> Result<Findings, Error> {
         "machine",
         "method",
         "written for",
-        "MHz",
+        "work in ms",
         "frames a second",
         "pixels a step",
         "pixels a second",
@@ -62,7 +63,7 @@ fn run() -> Result<Findings, Error> {
                 let speed = (last.1 - first.1) / (last.0 - first.0);
                 table.add(
                     &[&profile, &method, &format!("{rate} fps")],
-                    &[profile.mhz(), frames, speed / frames, speed],
+                    &[millis(profile.costs().work * WORK), frames, speed / frames, speed],
                 );
             }
         }
@@ -80,7 +81,7 @@ fn run() -> Result<Findings, Error> {
         plot: table.plot(
             "A sprite that should move 100 pixels a second",
             &[&["by frames", "50 fps"], &["by frames", "24 fps"], &["by time", "50 fps"]],
-            "MHz",
+            "work in ms",
             "pixels a second",
         ),
         table,
