@@ -182,6 +182,65 @@ fn the_windows_own_keys_act_and_never_reach_the_guest() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_joysticks_keys_move_it_and_never_reach_the_keyboard() {
+    let mut desk = Desk::start("run light --joystick keys --record run.txt");
+    desk.xdotool("keydown Left keydown Right keyup Left keyup Right key Control_L Alt_L z");
+    desk.xdotool("keydown Up keydown Control_L sleep 1");
+    let root = desk.xdotool("search --maxdepth 0 --name .*");
+    desk.xdotool(&format!("mousemove 1 1 windowfocus {root}"));
+    desk.recorded_until("stick 0 -100");
+    eventually("the buttons to come up", || {
+        (desk.scratch.text("run.txt").matches("release button1").count() == 2).then_some(())
+    });
+    desk.mode13.signal("INT");
+    assert_eq!(desk.mode13.status(), Some(130));
+
+    // The keyboard and the joystick each keep their own order.
+    let (keys, stick): (Vec<_>, Vec<_>) =
+        desk.recorded_until(" end ").into_iter().partition(|action| action.ends_with(" z"));
+    assert_eq!(keys, ["press z", "release z"]);
+    assert_eq!(
+        stick[..stick.len() - 1].join(", "),
+        "stick 0 0, stick -100 0, stick 0 0, stick 100 0, stick 0 0, \
+         press button1, release button1, press button2, release button2, \
+         stick 0 -100, press button1, stick 0 0, release button1"
+    );
+    desk.scratch.run("run --headless --input run.txt").success().stderr("");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_program_finds_the_joystick_as_it_starts_and_sees_the_shortest_tap() {
+    let program: &[&[u8]] = &[
+        // Starts the one-shots, and reads the port 2,000 times, which outlasts them.
+        b"\xBA\x01\x02\xEE\xB9\xD0\x07\xEC\xE2\xFD\x88\xC3",
+        // Looks at the buttons at the start of each retrace, until one is down.
+        b"\xBA\xDA\x03\xEC\xA8\x08\x75\xFB\xEC\xA8\x08\x74\xFB",
+        b"\xBA\x01\x02\xEC\x24\x30\x3C\x30\x74\xE9",
+        // Ends with the buttons' bits, and those of any one-shot that did not end.
+        b"\x80\xE3\x03\x08\xD8\xB4\x4C\xCD\x21",
+    ];
+    let scratch = Scratch::new();
+    fs::write(scratch.path("a.com"), program.concat()).unwrap();
+    let mut desk = Desk::start_in(scratch, "run a.com --joystick keys --record run.txt");
+    desk.xdotool("key --delay 0 Alt_L");
+    assert_eq!(desk.mode13.status(), Some(0x10));
+    desk.scratch.run("run --headless --input run.txt").code(0x10);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn f12_j_gives_the_arrows_to_the_joystick_and_back() {
+    let desk = Desk::start("run light --record run.txt");
+    desk.xdotool("key --delay 0 F12+j Down sleep 0.3 key --delay 0 F12+j Down");
+    assert_eq!(
+        desk.recorded_until("release down"),
+        ["stick 0 0", "stick 0 100", "stick 0 0", "press down", "release down"]
+    );
+}
+
+#[test]
 #[ignore = "needs Xvfb, xdotool and xwd"]
 fn the_picture_stays_4_to_3_in_any_window_and_on_the_full_screen() {
     let desk = Desk::start("run menu --scale 1");

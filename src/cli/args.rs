@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use jiff::civil::{Date, DateTime, Time};
 use mode13::capture::{Camera, PictureKind};
 use mode13::lab::Experiment;
@@ -102,6 +102,15 @@ pub struct Run {
     /// Write a recording of the run
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     pub record: Option<PathBuf>,
+    /// Plug in the joystick, and say what moves it
+    #[arg(
+        long,
+        value_name = "SOURCE",
+        ignore_case = true,
+        conflicts_with = "headless",
+        help_heading = "Input"
+    )]
+    pub joystick: Option<Joystick>,
 
     /// Save the last whole frame
     #[arg(long, value_name = "FILE.png", help_heading = "Pictures")]
@@ -148,6 +157,14 @@ pub struct Run {
     /// Save the beam view of the last frame
     #[arg(long, value_name = "FILE.png", help_heading = "Timing")]
     pub beam: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Joystick {
+    /// The arrow keys, with left Ctrl and left Alt as its buttons
+    Keys,
+    /// A game pad, in a build with the `pad` feature
+    Pad,
 }
 
 impl Cli {

@@ -139,9 +139,10 @@ fn check_replay(replay: &Replay, ending: Ending, machine: &mut Machine) -> Resul
 
 #[cfg(feature = "window")]
 mod window {
-    use mode13::window::{Window, WindowError, WindowOptions};
+    use mode13::window::{Joystick, Window, WindowError, WindowOptions};
 
     use super::{Ending, Failure, Rewind, Run, Session};
+    use crate::args;
 
     pub fn open(args: &Run, program: &str, keyboard: bool) -> Result<Window, Failure> {
         let defaults = WindowOptions::default();
@@ -151,11 +152,18 @@ mod window {
             scale,
             fullscreen: args.fullscreen,
             keyboard,
+            joystick: args.joystick.map(|source| match source {
+                args::Joystick::Keys => Joystick::Keys,
+                args::Joystick::Pad => Joystick::Pad,
+            }),
             volume: args.volume.unwrap_or(defaults.volume),
             report: |line| super::say(line),
         })
-        .map_err(|error| {
-            Failure::cannot_go_on(format!("{error}; with no display, use `mode13 run {program} --headless`"))
+        .map_err(|error| match error {
+            WindowError::Pad(_) => Failure::wrong_call(format!("{error}; use --joystick keys")),
+            _ => Failure::cannot_go_on(format!(
+                "{error}; with no display, use `mode13 run {program} --headless`"
+            )),
         })
     }
 

@@ -3,7 +3,7 @@
 use super::typist::{self, Stroke};
 use super::{Error, Machine};
 use crate::board::Appetite;
-use crate::hardware::bus::{Action, Input};
+use crate::hardware::bus::Input;
 use crate::hardware::game_port::JoystickAction;
 use crate::hardware::keyboard::Key;
 use crate::hardware::mouse::MouseAction;
@@ -57,7 +57,7 @@ impl Machine {
 
     /// Does something to the joystick now.
     pub fn joystick(&mut self, action: JoystickAction) {
-        self.queue(Input { time: self.time(), action: Action::Joystick(action) });
+        self.queue(Input::joystick(self.time(), action));
     }
 
     /// Whether the guest has called the mouse driver.

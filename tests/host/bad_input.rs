@@ -22,6 +22,8 @@ fn a_wrong_call_is_refused_before_the_run() {
         ("guess --sound gus", &["gus", "sbpro"]),
         ("guess --volume 101", &["--volume"]),
         ("guess --wav nowhere/a.wav", &["nowhere/a.wav"]),
+        ("guess --joystick keys", &["--joystick", "--headless"]),
+        ("guess --joystick wheel", &["wheel", "keys", "pad"]),
         ("guess --scale 0", &["--scale"]),
         ("guess --picture raw", &["raw", "indexed"]),
         ("guess --screnshot a.png", &["--screenshot"]),
@@ -39,6 +41,12 @@ fn a_wrong_call_is_refused_before_the_run() {
         assert_fails(scratch.run(&format!("run --headless {options}")).stdout(""), 2, words);
     }
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 1);
+}
+
+#[test]
+#[cfg(all(feature = "window", not(feature = "pad")))]
+fn a_pad_is_refused_by_a_build_without_the_feature() {
+    assert_fails(Scratch::new().run("run guess --joystick pad"), 2, &["`pad` feature", "--joystick keys"]);
 }
 
 #[test]

@@ -64,6 +64,10 @@ impl Input {
     pub fn mouse(time: Time, action: MouseAction) -> Input {
         Input { time, action: Action::Mouse(action) }
     }
+
+    pub fn joystick(time: Time, action: JoystickAction) -> Input {
+        Input { time, action: Action::Joystick(action) }
+    }
 }
 
 #[derive(Clone)]

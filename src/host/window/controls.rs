@@ -4,9 +4,9 @@
 use super::keymap::Action;
 use crate::Key;
 
+/// Fourteen lines fill the smallest window.
 pub const HELP: &str = "\
 Hold or tap F12, then:
-
 P   pause (or the Pause key)
 N   step one frame
 L   step one scan line
@@ -17,7 +17,7 @@ F   fast forward: x4, x16, off
 C   capture a screenshot
 ↑ ↓ volume
 M   mute
-
+J   arrows, Ctrl, Alt as joystick
 F11 full screen
 Esc closes this";
 
@@ -33,6 +33,7 @@ pub enum Command {
     Louder,
     Quieter,
     Mute,
+    Joystick,
     Screenshot,
     Fullscreen,
 }
@@ -109,6 +110,7 @@ fn command(key: Key) -> Option<Command> {
         Key::Up => Command::Louder,
         Key::Down => Command::Quieter,
         Key::M => Command::Mute,
+        Key::J => Command::Joystick,
         Key::C => Command::Screenshot,
         Key::F11 => Command::Fullscreen,
         _ => return None,

@@ -11,7 +11,7 @@ use crate::{Key, Machine, Time};
 /// Keys that reach the window together are spread out, to give the cable time for each.
 const GAP: Time = Time::from_millis(3);
 /// Two frames: long enough for a guest that looks at the keys once a frame.
-const SHORTEST_PRESS: Time = Time::from_millis(30);
+pub const SHORTEST_PRESS: Time = Time::from_millis(30);
 /// Round times keep a recording easy to read and edit.
 const GRAIN: Time = Time::from_millis(1);
 

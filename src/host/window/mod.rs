@@ -12,10 +12,13 @@ mod hands;
 mod keymap;
 mod overlay;
 mod pace;
+#[cfg_attr(not(feature = "pad"), path = "no_pads.rs")]
+mod pads;
 mod pointer;
 #[cfg_attr(not(feature = "audio"), path = "no_speakers.rs")]
 mod speakers;
 mod status;
+mod stick;
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
@@ -33,8 +36,10 @@ use display::{Display, Subject};
 use hands::Hands;
 use keymap::HostInput;
 use pace::Pace;
+use pads::Pads;
 use speakers::Speakers;
 use status::Status;
+use stick::Stick;
 
 /// The longest that the window goes without looking at its keys.
 const ATTENTION: Duration = Duration::from_millis(15);
@@ -56,9 +61,21 @@ pub enum WindowError {
     /// The display stopped taking pictures.
     #[error("cannot draw in the window ({0})")]
     Draw(String),
+    /// A pad was asked for, and this build or this host cannot read one.
+    #[error("cannot use a game pad ({0})")]
+    Pad(String),
     /// The machine could not go on.
     #[error(transparent)]
     Machine(#[from] crate::Error),
+}
+
+/// What moves the joystick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joystick {
+    /// The arrow keys, left Ctrl and left Alt, which then do not reach the keyboard.
+    Keys,
+    /// The host's game pads. This needs the `pad` feature.
+    Pad,
 }
 
 /// How a [`Window`] starts.
@@ -70,8 +87,10 @@ pub struct WindowOptions {
     pub scale: u8,
     /// Whether to cover the whole screen.
     pub fullscreen: bool,
-    /// Whether keys and the mouse reach the guest. A replay turns this off.
+    /// Whether keys, the mouse and pads reach the guest. A replay turns this off.
     pub keyboard: bool,
+    /// Plugs the joystick in as the run starts. With the `pad` feature, a pad is used whatever this says.
+    pub joystick: Option<Joystick>,
     /// From 0 to 100.
     pub volume: u8,
     /// Takes a line about trouble with the sound, which never ends a run. The default prints it.
@@ -85,6 +104,7 @@ impl Default for WindowOptions {
             scale: 3,
             fullscreen: false,
             keyboard: true,
+            joystick: None,
             volume: 60,
             report: |line| eprintln!("{line}"),
         }
@@ -97,6 +117,9 @@ pub struct Window {
     inputs: Receiver<HostInput>,
     controls: Controls,
     hands: Option<Hands>,
+    stick: Stick,
+    pads: Option<Pads>,
+    starts_with_stick: bool,
     speakers: Speakers,
     status: Status,
     bench: Bench,
@@ -105,6 +128,11 @@ pub struct Window {
 impl Window {
     /// Opens the window.
     pub fn open(options: WindowOptions) -> Result<Window, WindowError> {
+        let pads = match options.joystick {
+            Some(Joystick::Pad) => Some(Pads::open()?),
+            _ => Pads::open().ok(),
+        };
+        let wants_stick = options.joystick.is_some() || pads.as_ref().is_some_and(Pads::is_any_connected);
         let (sender, inputs) = mpsc::channel();
         let mut display = Display::open(&options.title, options.scale, sender)?;
         if options.fullscreen {
@@ -116,6 +144,9 @@ impl Window {
             inputs,
             controls: Controls::default(),
             hands,
+            stick: Stick::new(options.joystick == Some(Joystick::Keys)),
+            pads: pads.filter(|_| options.keyboard),
+            starts_with_stick: wants_stick && options.keyboard,
             speakers: Speakers::open(options.volume, options.report),
             status: Status::new(options.title),
             bench: Bench::default(),
@@ -131,6 +162,9 @@ impl Window {
     /// Runs a `&mut Machine` or a [`Session`] until it ends or the window is closed.
     pub fn run<'a>(mut self, session: impl Into<Session<'a>>) -> Result<Ending, WindowError> {
         let session = &mut session.into();
+        if self.starts_with_stick {
+            self.stick.plug_in(session.machine);
+        }
         let mut pace = Pace::new(Instant::now(), session.machine.time());
         loop {
             // Time passes first and is emulated after, so each frame has the very latest keys in it.
@@ -211,7 +245,7 @@ impl Window {
         Ok(())
     }
 
-    /// Gives the guest its keys and its mouse, and returns what the window's own keys ask for.
+    /// Gives the guest its keys, its mouse and its joystick, and returns what the window's own keys ask for.
     fn take_keys(&mut self, machine: &mut Machine) -> Vec<Command> {
         let lost_focus = self.display.poll();
         for action in self.display.pointer.actions.drain(..) {
@@ -219,11 +253,19 @@ impl Window {
                 machine.queue(Input::mouse(hands::soon(machine), action));
             }
         }
+        for grip in self.pads.iter_mut().flat_map(Pads::poll) {
+            self.stick.follow_pad(grip, machine);
+        }
         let mut commands = Vec::new();
         for action in keymap::actions(self.inputs.try_iter(), lost_focus) {
-            if !self.controls.take(action, &mut commands)
-                && let Some(hands) = &mut self.hands
-            {
+            let earlier = commands.len();
+            let is_the_windows = self.controls.take(action, &mut commands);
+            let Some(hands) = &mut self.hands else { continue };
+            // This cannot wait for `obey`: it decides who gets the very next key.
+            if commands[earlier..].contains(&Command::Joystick) {
+                self.stick.toggle_keys(machine);
+            }
+            if !is_the_windows && !self.stick.take(action, machine) {
                 hands.act(action, machine);
             }
         }
@@ -268,6 +310,9 @@ impl Window {
             Command::Louder => self.speakers.louder(),
             Command::Quieter => self.speakers.quieter(),
             Command::Mute => self.speakers.toggle_mute(),
+            Command::Joystick if self.hands.is_none() => "this run takes no input".into(),
+            Command::Joystick if self.stick.takes_keys() => "joystick keys on".into(),
+            Command::Joystick => "joystick keys off".into(),
             Command::Screenshot => screenshot(&mut self.bench, machine),
             Command::Fullscreen => return self.display.toggle_fullscreen().map(|()| None),
         };
