@@ -73,6 +73,15 @@ const ENTRIES: &[Entry] = &[
         args: &[],
         leaves_text: false,
     },
+    #[cfg(feature = "3d")]
+    Entry {
+        title: "FLIGHT",
+        about: "A whole game: your jet against the Warden.",
+        keys: "Arrows fly, Space fires, X launches a missile.",
+        main: super::flight::main,
+        args: &[],
+        leaves_text: false,
+    },
 ];
 
 const LOGO: [&str; 4] = [

@@ -1,5 +1,7 @@
 //! The guest programs that come with mode13. They use nothing that your own guest cannot.
 
+#[cfg(feature = "3d")]
+pub mod flight;
 pub mod guess;
 pub mod light;
 pub mod menu;
@@ -115,6 +117,51 @@ pub const ALL: &[Demo] = &[
             include_str!("scroll/software.rs"),
             include_str!("scroll/status.rs"),
             include_str!("scroll/world.rs"),
+        ],
+    },
+    #[cfg(feature = "3d")]
+    Demo {
+        name: "flight",
+        summary: "A whole game: a jet against an island fortress, from setup to high scores",
+        main: flight::main,
+        profile: Profile::I486DX2_66,
+        files: flight::files,
+        source: &[
+            include_str!("flight/art/colors.rs"),
+            include_str!("flight/art/mod.rs"),
+            include_str!("flight/art/shapes.rs"),
+            include_str!("flight/art/sprites.rs"),
+            include_str!("flight/art/terrain.rs"),
+            include_str!("flight/controls.rs"),
+            include_str!("flight/mod.rs"),
+            include_str!("flight/scores.rs"),
+            include_str!("flight/screens/ending.rs"),
+            include_str!("flight/screens/hall.rs"),
+            include_str!("flight/screens/intro.rs"),
+            include_str!("flight/screens/mod.rs"),
+            include_str!("flight/screens/setup.rs"),
+            include_str!("flight/screens/sortie.rs"),
+            include_str!("flight/screens/title.rs"),
+            include_str!("flight/settings.rs"),
+            include_str!("flight/show/hud.rs"),
+            include_str!("flight/show/mod.rs"),
+            include_str!("flight/show/panel.rs"),
+            include_str!("flight/show/text.rs"),
+            include_str!("flight/show/view.rs"),
+            include_str!("flight/sound/effects.rs"),
+            include_str!("flight/sound/mod.rs"),
+            include_str!("flight/sound/tunes.rs"),
+            include_str!("flight/stage.rs"),
+            include_str!("flight/tape.rs"),
+            include_str!("flight/world/airframe.rs"),
+            include_str!("flight/world/collisions.rs"),
+            include_str!("flight/world/enemy.rs"),
+            include_str!("flight/world/jet.rs"),
+            include_str!("flight/world/land.rs"),
+            include_str!("flight/world/mod.rs"),
+            include_str!("flight/world/pilot.rs"),
+            include_str!("flight/world/shots.rs"),
+            include_str!("flight/world/sorties.rs"),
         ],
     },
     Demo {

@@ -28,6 +28,8 @@ pub struct Canvas {
     size: Xy,
     pixels: Vec<u8>,
     clocks: u64,
+    /// Nothing is drawn from this row down.
+    limit: i32,
 }
 
 impl Canvas {
@@ -43,7 +45,7 @@ impl Canvas {
     pub fn from_fn(width: i32, height: i32, mut entry: impl FnMut(i32, i32) -> u8) -> Canvas {
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         let pixels = places.map(|(x, y)| entry(x, y)).collect();
-        Canvas { size: (width.max(0), height.max(0)), pixels, clocks: 0 }
+        Canvas { size: (width.max(0), height.max(0)), pixels, clocks: 0, limit: height.max(0) }
     }
 
     /// From a word of text for each row. Characters that the legend lacks are clear.
@@ -76,6 +78,14 @@ impl Canvas {
         std::mem::take(&mut self.clocks)
     }
 
+    /// Draws with the rows from `limit` down kept as they are, as for a view over an instrument panel.
+    pub fn above(&mut self, limit: i32, draw: impl FnOnce(&mut Canvas)) {
+        let before = self.limit;
+        self.limit = limit.clamp(0, before);
+        draw(self);
+        self.limit = before;
+    }
+
     fn index(&self, (x, y): Xy) -> Option<usize> {
         ((0..self.size.0).contains(&x) && (0..self.size.1).contains(&y))
             .then(|| (y * self.size.0 + x) as usize)
@@ -89,7 +99,7 @@ impl Canvas {
     /// Sets a pixel.
     pub fn plot(&mut self, at: Xy, entry: u8) {
         self.clocks += POINT_CLOCKS;
-        if let Some(index) = self.index(at) {
+        if let Some(index) = self.index(at).filter(|_| at.1 < self.limit) {
             self.pixels[index] = entry;
         }
     }
@@ -111,7 +121,7 @@ impl Canvas {
             start.clamp(0, limit) as usize..start.saturating_add(length).clamp(0, limit) as usize
         };
         let columns = inside(at.0, size.0, self.size.0);
-        for y in inside(at.1, size.1, self.size.1).filter(|_| !columns.is_empty()) {
+        for y in inside(at.1, size.1, self.limit).filter(|_| !columns.is_empty()) {
             let row = &mut self.pixels[y * self.size.0 as usize..][columns.clone()];
             draw(row, (columns.start as i32 - at.0) as usize, (y as i32 - at.1) as usize);
             self.clocks += ROW_CLOCKS + clocks_for_four * columns.len().div_ceil(4) as u64;

@@ -37,7 +37,7 @@ pub struct Keyboard {
 #[derive(Clone, Debug, Default)]
 pub struct Keys {
     down: BTreeSet<Key>,
-    pressed: BTreeSet<Key>,
+    pressed: Vec<Key>,
 }
 
 #[derive(Default)]
@@ -63,6 +63,11 @@ impl Keys {
         !self.pressed.is_empty()
     }
 
+    /// The keys that have gone down, in order.
+    pub fn presses(&self) -> &[Key] {
+        &self.pressed
+    }
+
     /// -1, 0 or 1, as one of the first keys or one of the second is held.
     pub fn axis(&self, less: &[Key], more: &[Key]) -> i8 {
         let [less, more] = [less, more].map(|keys| i8::from(keys.iter().any(|&key| self.held(key))));
@@ -77,7 +82,7 @@ impl State {
             _ if self.to_skip > 0 => self.to_skip -= 1,
             _ if code == PAUSE_PREFIX => self.to_skip = 2,
             Some(key) if code & BREAK != 0 => _ = self.keys.down.remove(&key),
-            Some(key) if self.keys.down.insert(key) => _ = self.keys.pressed.insert(key),
+            Some(key) if self.keys.down.insert(key) => self.keys.pressed.push(key),
             _ => {}
         }
     }

@@ -34,3 +34,8 @@ pub fn motion(pc: &mut Pc) -> Motion {
         right_button: status.bx & 2 != 0,
     }
 }
+
+/// Whether the left button and the right have gone down since the last call, for however short a time.
+pub fn clicks(pc: &mut Pc) -> [bool; 2] {
+    [0, 1].map(|bx| pc.int(vector::MOUSE, Regs { bx, ..Regs::function(0, 0x05) }).bx != 0)
+}

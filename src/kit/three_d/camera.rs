@@ -1,6 +1,9 @@
 //! Where the scene is seen from.
 
-use glam::{DMat4, DVec3};
+use glam::{DMat4, DVec3, Vec2};
+
+use super::clip::Lens;
+use crate::kit::canvas::Xy;
 
 /// The eye.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +34,12 @@ impl Camera {
             near: 0.01,
             far: f32::INFINITY,
         }
+    }
+
+    /// Where a point is in a picture of this [size and shape](super::Renderer::sized), in pixels, and how far
+    /// ahead. Nothing behind the eye has a place.
+    pub fn locate(&self, point: DVec3, size: Xy, shape: f32) -> Option<(Vec2, f32)> {
+        Lens::new(self, size, shape).locate(self.view().transform_point3(point).as_vec3())
     }
 
     /// Into view space, where the eye is at the origin and looks along -z.

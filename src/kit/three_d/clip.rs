@@ -68,6 +68,11 @@ impl Lens {
         (Point::new(snap(self.middle.x + off_middle.x), snap(self.middle.y - off_middle.y)), nearness)
     }
 
+    /// The place in the picture in pixels, however far outside it, and the distance. Nothing behind the eye has one.
+    pub fn locate(&self, Vec3 { x, y, z }: Vec3) -> Option<(Vec2, f32)> {
+        (z < 0.0).then(|| (self.middle + Vec2::new(-x, y) * self.focal / z, -z))
+    }
+
     /// What is left of a convex polygon, or of a line.
     pub fn clip(&self, polygon: &[Seen]) -> Vec<Corner> {
         let mut polygon = polygon.to_vec();

@@ -119,16 +119,12 @@ impl<'a> Shot<'a> {
         work.perspective_pixels += if brush.needs_distance() { renderer.target.drawn - drawn } else { 0 };
     }
 
-    /// Where in the picture a point is, in pixels, and how far ahead, unless it is behind the eye.
-    pub fn project(&self, point: DVec3) -> Option<(Vec2, f32)> {
-        let Vec3 { x, y, z } = self.view.transform_point3(point).as_vec3();
-        (z < 0.0).then(|| (self.lens.middle + Vec2::new(-x, y) * self.lens.focal / z, -z))
-    }
-
     /// Draws a picture of square pixels that faces the eye and stays upright as the eye rolls. `width` is in
     /// the scene's units. It is neither lit nor fogged.
     pub fn sprite(&mut self, sprite: &Canvas, centre: DVec3, width: f32) {
-        let Some((middle, distance)) = self.project(centre) else { return };
+        let Some((middle, distance)) = self.lens.locate(self.view.transform_point3(centre).as_vec3()) else {
+            return;
+        };
         let (size, up) = (Vec2::new(sprite.size().0 as f32, sprite.size().1 as f32), self.up());
         // From a step in the picture to one in the sprite: first its scale, and then its turn.
         let scale = distance * size.x / width / self.lens.focal;
@@ -162,6 +158,12 @@ impl<'a> Shot<'a> {
         left.windows(2).for_each(|ends| self.renderer.target.line(&ends[0], &ends[1], entry));
     }
 
+    /// What has gone into the frame so far.
+    pub fn work(&self) -> Work {
+        let target = &self.renderer.target;
+        Work { pixels: target.drawn, hidden_pixels: target.covered - target.drawn, ..self.work }
+    }
+
     /// Ends the frame, and says what went into it.
     pub fn finish(mut self) -> Work {
         for (corners, entry) in std::mem::take(&mut self.boxes) {
@@ -170,8 +172,7 @@ impl<'a> Shot<'a> {
                 .filter(|[from, to]| from != to)
                 .for_each(|edge| self.line_seen(edge.map(|end| corners[end]), entry));
         }
-        let target = &self.renderer.target;
-        Work { pixels: target.drawn, hidden_pixels: target.covered - target.drawn, ..self.work }
+        self.work()
     }
 }
 

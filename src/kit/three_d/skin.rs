@@ -27,11 +27,12 @@ fn base_image(model: &Model, mesh: &Mesh) -> RgbImage {
     let mut image = match mesh.material.texture.and_then(|place| model.textures.get(place)) {
         Some(texture) => {
             let (source, side) = (&texture.image.0, |side: u32| side.next_power_of_two().min(LARGEST_SIDE));
-            let shrunk = imageops::thumbnail(
-                source,
-                source.width().min(LARGEST_SIDE),
-                source.height().min(LARGEST_SIDE),
-            );
+            let shrunk = match source.dimensions() {
+                (..=LARGEST_SIDE, ..=LARGEST_SIDE) => source.clone(),
+                (width, height) => {
+                    imageops::thumbnail(source, width.min(LARGEST_SIDE), height.min(LARGEST_SIDE))
+                }
+            };
             imageops::resize(
                 &shrunk,
                 side(source.width()),

@@ -1,0 +1,193 @@
+//! FLIGHT: a whole game, from its setup to its high scores.
+//!
+//! This file is the order of the screens. `stage` has the loop that each runs in, `world` the rules, `show`
+//! the drawing, and `art` and `sound` what is seen and heard.
+
+mod art;
+mod controls;
+mod scores;
+mod screens;
+mod settings;
+mod show;
+mod sound;
+mod stage;
+mod tape;
+mod world;
+
+use std::rc::Rc;
+
+use art::Art;
+use controls::Controls;
+use mode13::guest::Pc;
+use mode13::kit::canvas::Canvas;
+use mode13::kit::graphics::{HEIGHT, WIDTH};
+use mode13::kit::image::Image;
+use mode13::kit::saved::{self, Saved, SavedError};
+use mode13::kit::timer::Timer;
+use mode13::kit::{console, video};
+use scores::Scores;
+use screens::sortie::{self, Hand};
+use screens::title::{self, Choice};
+use screens::{ending, hall, intro, setup};
+use settings::{Choices, Settings};
+use show::text::Pens;
+use sound::Sounds;
+use stage::Stage;
+use world::Outcome;
+use world::jet::Record;
+use world::land::Land;
+use world::sorties::SORTIES;
+
+use super::{FileCheck, load};
+
+const USAGE: &str = "flight [--setup] [--portrait FILE] [--sortie 1..4] [--autopilot] [--tape] \
+                     [--detail low|medium|high|ultra] [--input|--climb|--card|--rate|--voices|--volume CHOICE]";
+
+#[derive(Default)]
+struct Options {
+    setup: bool,
+    portrait: Option<Image>,
+    /// Fly from this sortie on, at once, and then quit.
+    first_sortie: Option<usize>,
+    autopilot: bool,
+    /// Save the stick of each flight's first sortie, for the attract mode.
+    tape: bool,
+    /// Settings for this run only.
+    choices: Choices,
+}
+
+impl Options {
+    fn parse(pc: &mut Pc) -> Options {
+        let (mut options, mut words) = (Options::default(), Vec::from(pc.args()).into_iter());
+        while let Some(word) = words.next() {
+            match word.as_str() {
+                "--setup" => options.setup = true,
+                "--autopilot" => options.autopilot = true,
+                "--tape" => options.tape = true,
+                _ => {
+                    let value = words.next().unwrap_or_default();
+                    match (word.strip_prefix("--"), value.parse()) {
+                        (Some("portrait"), _) if !value.is_empty() => {
+                            options.portrait =
+                                Some(load(pc, "use", &value, |_, file| Ok(Image::decode(&file)?)))
+                        }
+                        (Some("sortie"), Ok(number @ 1..=4)) => options.first_sortie = Some(number - 1),
+                        (Some(name), _) if options.choices.take(&format!("{name} {value}")).is_ok() => {}
+                        _ => super::refuse_argument(pc, format!("{word} {value}").trim_end(), USAGE),
+                    }
+                }
+            }
+        }
+        options
+    }
+}
+
+pub(super) fn files(args: &[String]) -> Vec<(usize, FileCheck)> {
+    let check: FileCheck =
+        |_, file, _| Image::decode(file).map(|_| Vec::new()).map_err(|error| error.to_string());
+    (1..args.len()).filter(|&place| args[place - 1] == "--portrait").map(|place| (place, check)).collect()
+}
+
+fn load_saved<T: Saved + Default>(pc: &mut Pc, errors: &mut Vec<SavedError>) -> T {
+    saved::load(pc).map_err(|error| errors.push(error)).ok().flatten().unwrap_or_default()
+}
+
+/// Runs the game until the player quits.
+pub fn main(pc: &mut Pc) {
+    let (options, mut errors) = (Options::parse(pc), Vec::new());
+    let (timer, controls, land) = (Timer::install(pc), Controls::install(pc), Rc::new(Land::new()));
+    let defaults = Settings::suited(pc, timer, controls.joystick.is_some());
+    let mut scores: Scores = load_saved(pc, &mut errors);
+    let mut stage = Stage {
+        settings: defaults.with(load_saved(pc, &mut errors)).with(options.choices),
+        sounds: Sounds::detect(pc, timer),
+        art: Art::new(&land, options.portrait.as_ref()),
+        pens: Pens::load(pc),
+        screen: Canvas::new(WIDTH, HEIGHT),
+        pages: None,
+        timer,
+        controls,
+        land,
+    };
+    screens::report(pc, &mut stage, &errors);
+    stage.sounds.configure(pc, &stage.settings);
+    if options.setup {
+        setup::show(pc, &mut stage, defaults);
+    }
+
+    let last_flight = match options.first_sortie.or(options.autopilot.then_some(0)) {
+        Some(first) => play(pc, &mut stage, &options, first, &mut scores),
+        None => entertain(pc, &mut stage, &options, defaults, &mut scores),
+    };
+
+    stage.sounds.stop(pc);
+    stage.controls.remove(pc);
+    timer.remove(pc);
+    video::set_mode(pc, video::TEXT);
+    if let Some(Record { score, sorties_won, .. }) = last_flight {
+        console::print(
+            pc,
+            &format!("Your last flight scored {score} and won {sorties_won} of {} sorties.\n", SORTIES.len()),
+        );
+    }
+}
+
+/// The story, and then the title until the player quits. Returns the record of the last flight.
+fn entertain(
+    pc: &mut Pc,
+    stage: &mut Stage,
+    options: &Options,
+    defaults: Settings,
+    scores: &mut Scores,
+) -> Option<Record> {
+    let mut last_flight = None;
+    intro::show(pc, stage);
+    loop {
+        match title::menu(pc, stage) {
+            Choice::Fly => last_flight = play(pc, stage, options, 0, scores).or(last_flight),
+            Choice::Instructions => title::instructions(pc, stage),
+            Choice::Scores => _ = hall::show(pc, stage, scores, None, None),
+            Choice::Setup => setup::show(pc, stage, defaults),
+            Choice::Quit => return last_flight,
+            Choice::Idle => {
+                _ = sortie::attract(pc, stage)
+                    || scores.0.is_empty()
+                    || hall::show(pc, stage, scores, None, None)
+            }
+        }
+    }
+}
+
+/// Sortie after sortie, and then the ending and the high scores. Returns nothing if the jet never took off.
+fn play(
+    pc: &mut Pc,
+    stage: &mut Stage,
+    options: &Options,
+    first: usize,
+    scores: &mut Scores,
+) -> Option<Record> {
+    let hand = if options.autopilot { Hand::Autopilot } else { Hand::Player };
+    let (mut number, mut record) = (first, Record::default());
+    let world = loop {
+        // Later on, backing out would throw a score away.
+        if !sortie::brief(pc, stage, number, hand) && number == first {
+            return None;
+        }
+        let mut tape = Vec::new();
+        let world = sortie::fly(pc, stage, number, record, hand, &mut tape);
+        if options.tape && number == 0 {
+            // The host tells the user if this fails.
+            _ = pc.write_file(tape::FILE, &tape);
+        }
+        (number, record) = (number + 1, world.record);
+        if world.outcome != Some(Outcome::Won) || number == SORTIES.len() {
+            break world;
+        }
+        sortie::debrief(pc, stage, world, hand);
+    };
+    ending::show(pc, stage, world, hand);
+    if hand == Hand::Player {
+        hall::enter(pc, stage, scores, &record);
+    }
+    Some(record)
+}

@@ -1,0 +1,162 @@
+//! What Setup chooses, and the file that keeps it.
+
+use mode13::guest::Pc;
+use mode13::kit::saved::Saved;
+use mode13::kit::timer::Timer;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    Keyboard,
+    Mouse,
+    Joystick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Card {
+    Blaster,
+    AdLib,
+    Speaker,
+    Silent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Low,
+    Medium,
+    High,
+    Ultra,
+}
+
+/// One line of Setup, and of the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Input,
+    Climb,
+    Card,
+    Rate,
+    Voices,
+    Volume,
+    Detail,
+}
+
+impl Setting {
+    pub const ALL: [Setting; 7] = {
+        use Setting::*;
+        [Input, Climb, Card, Rate, Voices, Volume, Detail]
+    };
+
+    /// Its word in the file, and those of its choices.
+    pub fn words(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Setting::Input => ("input", &["keyboard", "mouse", "joystick"]),
+            Setting::Climb => ("climb", &["down", "up"]),
+            Setting::Card => ("card", &["blaster", "adlib", "speaker", "none"]),
+            Setting::Rate => ("rate", &["8000", "11025", "22050", "44100"]),
+            Setting::Voices => ("voices", &["2", "4", "8", "16"]),
+            Setting::Volume => {
+                ("volume", &["0", "10", "20", "30", "40", "50", "60", "70", "80", "90", "100"])
+            }
+            Setting::Detail => ("detail", &["low", "medium", "high", "ultra"]),
+        }
+    }
+}
+
+/// Which choice has been made for each setting. One that has none takes its default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Choices([Option<usize>; Setting::ALL.len()]);
+
+impl Choices {
+    /// Takes a line such as `rate 22050`. The error says what is wrong with it.
+    pub fn take(&mut self, line: &str) -> Result<(), String> {
+        let line = line.to_ascii_lowercase();
+        let (name, value) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
+        let named = Setting::ALL.into_iter().find(|setting| setting.words().0 == name);
+        let setting = named.ok_or(format!("there is no setting {name:?}"))?;
+        let (_, words) = setting.words();
+        let choice = words.iter().position(|&word| word == value.trim());
+        self.0[setting as usize] = Some(choice.ok_or(format!("{name} must be one of {}", words.join(", ")))?);
+        Ok(())
+    }
+}
+
+impl Saved for Choices {
+    const FILE: &str = "FLIGHT.CFG";
+    const VERSION: u32 = 1;
+
+    fn from_lines(lines: &[&str]) -> Result<Choices, String> {
+        let mut choices = Choices::default();
+        lines.iter().try_for_each(|line| choices.take(line)).map(|()| choices)
+    }
+
+    fn to_lines(&self) -> Vec<String> {
+        let made = Setting::ALL.map(Setting::words).into_iter().zip(self.0);
+        made.filter_map(|((name, words), choice)| Some(format!("{name} {}", words[choice?]))).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings([usize; Setting::ALL.len()]);
+
+impl Settings {
+    /// The defaults, which depend on how fast the CPU is and on whether there is a joystick.
+    pub fn suited(pc: &mut Pc, timer: Timer, has_joystick: bool) -> Settings {
+        let (detail, sound) = match speed(pc, timer) {
+            ..25.0 => (Detail::Low, 1),
+            ..55.0 => (Detail::Medium, 1),
+            ..140.0 => (Detail::High, 2),
+            _ => (Detail::Ultra, 3),
+        };
+        let device = if has_joystick { Device::Joystick } else { Device::Keyboard };
+        Settings([device as usize, 0, Card::Blaster as usize, sound, sound, 7, detail as usize])
+    }
+
+    pub fn with(self, choices: Choices) -> Settings {
+        Settings(std::array::from_fn(|setting| choices.0[setting].unwrap_or(self.0[setting])))
+    }
+
+    /// Those that are not as in `defaults`. The rest are left to suit whichever machine the game is run on.
+    pub fn changes_from(self, defaults: Settings) -> Choices {
+        Choices(std::array::from_fn(|setting| {
+            Some(self.0[setting]).filter(|&choice| choice != defaults.0[setting])
+        }))
+    }
+
+    /// Moves to the next choice or the one before, if there is one.
+    pub fn shift(&mut self, setting: Setting, by: isize) {
+        let choice = &mut self.0[setting as usize];
+        *choice = choice.saturating_add_signed(by).min(setting.words().1.len() - 1);
+    }
+
+    pub fn choice(&self, setting: Setting) -> usize {
+        self.0[setting as usize]
+    }
+
+    pub fn number(&self, setting: Setting) -> u32 {
+        setting.words().1[self.choice(setting)].parse().expect("this setting's words are numbers")
+    }
+
+    pub fn device(&self) -> Device {
+        [Device::Keyboard, Device::Mouse, Device::Joystick][self.choice(Setting::Input)]
+    }
+
+    /// Whether pulling back climbs, as in an aircraft.
+    pub fn pulls_to_climb(&self) -> bool {
+        self.choice(Setting::Climb) == 0
+    }
+
+    pub fn card(&self) -> Card {
+        [Card::Blaster, Card::AdLib, Card::Speaker, Card::Silent][self.choice(Setting::Card)]
+    }
+
+    pub fn detail(&self) -> Detail {
+        [Detail::Low, Detail::Medium, Detail::High, Detail::Ultra][self.choice(Setting::Detail)]
+    }
+}
+
+/// The megahertz of the 486 that would compute as fast as the main line now does.
+pub fn speed(pc: &mut Pc, timer: Timer) -> f64 {
+    const JOB_CLOCKS: u64 = 6_000_000;
+    let began = timer.seconds(pc);
+    pc.work(JOB_CLOCKS);
+    JOB_CLOCKS as f64 / 1e6 / (timer.seconds(pc) - began)
+}
