@@ -11,7 +11,7 @@ use mode13::kit::video;
 
 use super::art::{Art, colors};
 use super::controls::{Controls, Input};
-use super::settings::Settings;
+use super::settings::{Detail, Settings};
 use super::show::text::Pens;
 use super::show::view::{Eye, Moment, View};
 use super::sound::Sounds;
@@ -97,9 +97,12 @@ impl Stage {
         pc.work(clocks);
     }
 
-    /// A pane of dark glass to write on.
+    /// A pane of dark glass to write on. A slow machine has no time to see through it.
     pub fn pane(&mut self, at: Xy, size: Xy) {
-        self.screen.recolor(at, size, &self.art.smoked_glass);
+        match self.settings.detail() {
+            Detail::Low => self.screen.fill(at, size, colors::NAVY),
+            _ => self.screen.recolor(at, size, &self.art.smoked_glass),
+        }
         self.screen.outline(at, size, colors::grey(9));
     }
 

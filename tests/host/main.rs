@@ -3,6 +3,8 @@
 mod bad_input;
 mod dos;
 #[cfg(feature = "3d")]
+mod flight;
+#[cfg(feature = "3d")]
 mod models;
 mod pictures;
 mod runs;

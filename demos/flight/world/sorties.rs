@@ -71,7 +71,7 @@ pub const SORTIES: [Sortie; 4] = [
             (Launcher, [3300.0, 6500.0]), (Launcher, [1700.0, 6200.0]), (Launcher, [1800.0, 7900.0]),
             (Launcher, [3500.0, 8900.0]), (Launcher, [4500.0, 7800.0]),
         ],
-        guards: &[(Flak, [2400.0, 6000.0]), (Flak, [2800.0, 8300.0]), (Radar, [2400.0, 7000.0]), (Ship, [5300.0, 6500.0])],
+        guards: &[(Flak, [2400.0, 6000.0]), (Flak, [2800.0, 8300.0]), (Radar, [2400.0, 7000.0]), (Ship, [4700.0, 6100.0])],
         flights: &[Drone, Hunter, Drone, Drone, Hunter, Drone],
         airborne: 2,
         par_seconds: 210,

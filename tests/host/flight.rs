@@ -1,14 +1,13 @@
 //! FLIGHT, played by script from outside.
 
-mod support;
-
 use std::collections::BTreeMap;
 
 use mode13::demos::flight;
 use mode13::kit::image::Image;
 use mode13::lab::Meter;
 use mode13::{Builder, Button, JoystickAction, Key, Machine, MouseAction, Profile, SoundCard, Time};
-use support::Scratch;
+
+use crate::support::Scratch;
 
 fn game(args: &str) -> Builder {
     Machine::builder().guest(flight::main).args(args.split_whitespace())
