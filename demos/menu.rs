@@ -1,6 +1,6 @@
 //! The menu: a text screen that runs the other demos as its children.
 
-use mode13::guest::{Key, Pc, word};
+use mode13::guest::{Key, Pc};
 use mode13::kit::{console, keys, video};
 
 use super::{guess, light, mixer, movie, scroll};
@@ -91,7 +91,6 @@ const LOGO: [&str; 4] = [
     "▀▀ ▀▀ ▀▀  ▀▀▀▀   ▀▀▀▀▀▀  ▀▀▀▀    ▀▀▀▀  ▀▀▀▀ ",
 ];
 
-const TEXT_SCREEN: u32 = 0xB8000;
 const LEFT: u8 = 11;
 const INNER_WIDTH: usize = 56;
 const FIRST_ROW: u8 = 11;
@@ -139,9 +138,7 @@ fn launch(pc: &mut Pc, entry: &Entry) {
 }
 
 fn draw_backdrop(pc: &mut Pc) {
-    video::set_mode(pc, video::TEXT);
-    console::hide_cursor(pc);
-    pc.write_bytes(TEXT_SCREEN, &word(PLAIN, b' ').to_le_bytes().repeat(80 * 25));
+    console::clear_to(pc, PLAIN);
     for (row, line) in (2..).zip(LOGO) {
         console::put(pc, 18, row, TITLE, line);
     }

@@ -36,8 +36,14 @@ pub struct Demo {
     pub profile: Profile,
     /// Which of its arguments are paths on the host, and what to ask about each before the run starts.
     pub files: fn(&[String]) -> Vec<(usize, FileCheck)>,
-    /// Its source code. A recording notes a hash of this, to tell a changed program from a bad replay.
-    pub source: &'static [&'static str],
+    /// Its source code and data. A recording notes a hash of this, to tell a changed program from a bad replay.
+    pub source: &'static [&'static [u8]],
+}
+
+macro_rules! source {
+    ($($file:literal),* $(,)?) => {
+        &[$(include_bytes!($file)),*]
+    };
 }
 
 /// Every demo.
@@ -48,7 +54,7 @@ pub const ALL: &[Demo] = &[
         main: guess::main,
         profile: Profile::I486DX2_66,
         files: |_| Vec::new(),
-        source: &[include_str!("guess.rs")],
+        source: source!["guess.rs"],
     },
     Demo {
         name: "light",
@@ -56,12 +62,12 @@ pub const ALL: &[Demo] = &[
         main: light::main,
         profile: Profile::I486DX2_66,
         files: |_| Vec::new(),
-        source: &[
-            include_str!("light/mod.rs"),
-            include_str!("light/cycle.rs"),
-            include_str!("light/duel.rs"),
-            include_str!("light/rival.rs"),
-            include_str!("light/tally.rs"),
+        source: source![
+            "light/mod.rs",
+            "light/cycle.rs",
+            "light/duel.rs",
+            "light/rival.rs",
+            "light/tally.rs"
         ],
     },
     Demo {
@@ -70,13 +76,13 @@ pub const ALL: &[Demo] = &[
         main: mixer::main,
         profile: Profile::I486DX2_66,
         files: mixer::files,
-        source: &[
-            include_str!("mixer/mod.rs"),
-            include_str!("mixer/band.rs"),
-            include_str!("mixer/load.rs"),
-            include_str!("mixer/options.rs"),
-            include_str!("mixer/screen.rs"),
-            include_str!("mixer/tune.rs"),
+        source: source![
+            "mixer/mod.rs",
+            "mixer/band.rs",
+            "mixer/load.rs",
+            "mixer/options.rs",
+            "mixer/screen.rs",
+            "mixer/tune.rs"
         ],
     },
     #[cfg(feature = "3d")]
@@ -86,12 +92,7 @@ pub const ALL: &[Demo] = &[
         main: view::main,
         profile: Profile::TURBO,
         files: view::files,
-        source: &[
-            include_str!("view/mod.rs"),
-            include_str!("view/controls.rs"),
-            include_str!("view/jet.rs"),
-            include_str!("view/paint.rs"),
-        ],
+        source: source!["view/mod.rs", "view/controls.rs", "view/jet.rs", "view/paint.rs"],
     },
     Demo {
         name: "movie",
@@ -99,7 +100,7 @@ pub const ALL: &[Demo] = &[
         main: movie::main,
         profile: Profile::I486DX2_66,
         files: movie::files,
-        source: &[include_str!("movie/mod.rs"), include_str!("movie/screen.rs")],
+        source: source!["movie/mod.rs", "movie/screen.rs", "movie/cradle.flc"],
     },
     Demo {
         name: "scroll",
@@ -107,16 +108,16 @@ pub const ALL: &[Demo] = &[
         main: scroll::main,
         profile: Profile::I486DX2_66,
         files: |_| Vec::new(),
-        source: &[
-            include_str!("scroll/mod.rs"),
-            include_str!("scroll/art.rs"),
-            include_str!("scroll/colors.rs"),
-            include_str!("scroll/hardware.rs"),
-            include_str!("scroll/land.rs"),
-            include_str!("scroll/scene.rs"),
-            include_str!("scroll/software.rs"),
-            include_str!("scroll/status.rs"),
-            include_str!("scroll/world.rs"),
+        source: source![
+            "scroll/mod.rs",
+            "scroll/art.rs",
+            "scroll/colors.rs",
+            "scroll/hardware.rs",
+            "scroll/land.rs",
+            "scroll/scene.rs",
+            "scroll/software.rs",
+            "scroll/status.rs",
+            "scroll/world.rs"
         ],
     },
     #[cfg(feature = "3d")]
@@ -126,42 +127,43 @@ pub const ALL: &[Demo] = &[
         main: flight::main,
         profile: Profile::I486DX2_66,
         files: flight::files,
-        source: &[
-            include_str!("flight/art/colors.rs"),
-            include_str!("flight/art/mod.rs"),
-            include_str!("flight/art/shapes.rs"),
-            include_str!("flight/art/sprites.rs"),
-            include_str!("flight/art/terrain.rs"),
-            include_str!("flight/controls.rs"),
-            include_str!("flight/mod.rs"),
-            include_str!("flight/scores.rs"),
-            include_str!("flight/screens/ending.rs"),
-            include_str!("flight/screens/hall.rs"),
-            include_str!("flight/screens/intro.rs"),
-            include_str!("flight/screens/mod.rs"),
-            include_str!("flight/screens/setup.rs"),
-            include_str!("flight/screens/sortie.rs"),
-            include_str!("flight/screens/title.rs"),
-            include_str!("flight/settings.rs"),
-            include_str!("flight/show/hud.rs"),
-            include_str!("flight/show/mod.rs"),
-            include_str!("flight/show/panel.rs"),
-            include_str!("flight/show/text.rs"),
-            include_str!("flight/show/view.rs"),
-            include_str!("flight/sound/effects.rs"),
-            include_str!("flight/sound/mod.rs"),
-            include_str!("flight/sound/tunes.rs"),
-            include_str!("flight/stage.rs"),
-            include_str!("flight/tape.rs"),
-            include_str!("flight/world/airframe.rs"),
-            include_str!("flight/world/collisions.rs"),
-            include_str!("flight/world/enemy.rs"),
-            include_str!("flight/world/jet.rs"),
-            include_str!("flight/world/land.rs"),
-            include_str!("flight/world/mod.rs"),
-            include_str!("flight/world/pilot.rs"),
-            include_str!("flight/world/shots.rs"),
-            include_str!("flight/world/sorties.rs"),
+        source: source![
+            "flight/art/colors.rs",
+            "flight/art/mod.rs",
+            "flight/art/shapes.rs",
+            "flight/art/sprites.rs",
+            "flight/art/terrain.rs",
+            "flight/controls.rs",
+            "flight/mod.rs",
+            "flight/scores.rs",
+            "flight/screens/ending.rs",
+            "flight/screens/hall.rs",
+            "flight/screens/intro.rs",
+            "flight/screens/mod.rs",
+            "flight/screens/setup.rs",
+            "flight/screens/sortie.rs",
+            "flight/screens/title.rs",
+            "flight/settings.rs",
+            "flight/show/hud.rs",
+            "flight/show/mod.rs",
+            "flight/show/panel.rs",
+            "flight/show/text.rs",
+            "flight/show/view.rs",
+            "flight/sound/effects.rs",
+            "flight/sound/mod.rs",
+            "flight/sound/tunes.rs",
+            "flight/stage.rs",
+            "flight/tape.rs",
+            "flight/world/airframe.rs",
+            "flight/world/collisions.rs",
+            "flight/world/enemy.rs",
+            "flight/world/jet.rs",
+            "flight/world/land.rs",
+            "flight/world/mod.rs",
+            "flight/world/pilot.rs",
+            "flight/world/shots.rs",
+            "flight/world/sorties.rs",
+            "flight/attract.tap"
         ],
     },
     Demo {
@@ -170,7 +172,7 @@ pub const ALL: &[Demo] = &[
         main: menu::main,
         profile: Profile::I486DX2_66,
         files: |_| Vec::new(),
-        source: &[include_str!("menu.rs")],
+        source: source!["menu.rs"],
     },
 ];
 
@@ -202,8 +204,11 @@ fn load<T>(
     decoded.unwrap_or_else(|cause| fail(pc, 2, &format!("Cannot {verb} {name}: {cause}")))
 }
 
-/// Ends a demo that was given an argument it does not know.
+/// Ends a demo that was given an argument it does not know, or was asked for help.
 fn refuse_argument(pc: &mut Pc, argument: &str, usage: &str) -> ! {
+    if matches!(argument.trim(), "--help" | "-h") {
+        fail(pc, 0, &format!("Usage: {usage}"));
+    }
     fail(pc, 2, &format!("Cannot use {argument:?}. Usage: {usage}"))
 }
 

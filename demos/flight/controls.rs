@@ -1,9 +1,10 @@
 //! From keys, mouse and joystick to what the player meant.
 
-use mode13::guest::{Key, Pc};
+use mode13::guest::{Key, Pc, Shared};
 use mode13::kit::joystick::{Grip, Joystick};
 use mode13::kit::keyboard::{Keyboard, Keys};
 use mode13::kit::mouse;
+use mode13::kit::timer::Timer;
 
 use super::settings::{Device, Settings};
 use super::world::STEP;
@@ -15,6 +16,9 @@ const DEAD_ZONE: f64 = 0.08;
 /// Parts of full stick a second. A tap gives a nudge, and letting go acts at once.
 const KEY_PUSH: f64 = 4.5;
 const KEY_RETURN: f64 = 12.0;
+
+/// The game port has no interrupt, so its buttons are looked at this often for presses that fall between frames.
+const BUTTON_RATE: u32 = 280;
 
 const LEFT: &[Key] = &[Key::Left, Key::Keypad4];
 const RIGHT: &[Key] = &[Key::Right, Key::Keypad6];
@@ -64,14 +68,24 @@ impl Input {
     }
 }
 
+/// What keys and buttons ask for, kept until a step has had it.
+#[derive(Clone, Copy, Default)]
+struct Wanted {
+    /// Right, back and throttle.
+    axes: [i8; 3],
+    /// The gun and the missile.
+    buttons: [bool; 2],
+}
+
 pub struct Controls {
     keyboard: Keyboard,
     pub joystick: Option<Joystick>,
+    /// The joystick's buttons that have been down since the last frame.
+    clicked: Shared<[bool; 2]>,
     pub has_mouse: bool,
     /// The joystick, or the mouse as if it were one.
     pub grip: Grip,
-    /// The keys' right, back and throttle, and the gun and the missile, until a step has had them.
-    wanted: ([i8; 3], [bool; 2]),
+    wanted: Wanted,
     is_taken: bool,
     /// Where the keys have pushed the stick so far.
     pushed: [f64; 2],
@@ -99,8 +113,14 @@ fn nudges_of(grip: Grip, device: Device) -> [Option<Nudge>; 3] {
 }
 
 impl Controls {
-    pub fn install(pc: &mut Pc) -> Controls {
+    pub fn install(pc: &mut Pc, timer: Timer) -> Controls {
+        let clicked = pc.share([false; 2]);
+        timer.every(pc, BUTTON_RATE, move |pc| {
+            let down = Joystick::buttons(pc);
+            pc[clicked] = [0, 1].map(|button| pc[clicked][button] || down[button]);
+        });
         Controls {
+            clicked,
             keyboard: Keyboard::install(pc),
             joystick: Joystick::detect(pc),
             has_mouse: mouse::reset(pc),
@@ -115,6 +135,12 @@ impl Controls {
         self.keyboard.remove(pc);
     }
 
+    /// Takes where a joystick is now for its middle, and says whether there is one.
+    pub fn find_joystick(&mut self, pc: &mut Pc) -> bool {
+        self.joystick = Joystick::detect(pc);
+        self.joystick.is_some()
+    }
+
     /// Lets go of the stick, and finds a joystick that has been plugged in since.
     pub fn centre(&mut self, pc: &mut Pc) {
         self.joystick = self.joystick.or_else(|| Joystick::detect(pc));
@@ -124,8 +150,9 @@ impl Controls {
     /// Call it once a frame. The keys work whichever device is chosen.
     pub fn poll(&mut self, pc: &mut Pc, device: Device) -> Input {
         let (keys, before) = (self.keyboard.read(pc), nudges_of(self.grip, device));
+        let clicked = std::mem::take(&mut pc[self.clicked]);
         self.grip = match (device, self.joystick) {
-            (Device::Joystick, Some(joystick)) => joystick.read(pc),
+            (Device::Joystick, Some(joystick)) => Grip { buttons: clicked, ..joystick.read(pc) },
             (Device::Mouse, _) if self.has_mouse => {
                 let (motion, clicks) = (mouse::motion(pc), mouse::clicks(pc));
                 let moved = |axis: usize, counts: i16| {
@@ -147,12 +174,11 @@ impl Controls {
         let buttons =
             [0, 1].map(|button| self.grip.buttons[button] || keys.axis(&[], [GUN, MISSILE][button]) > 0);
         // A fast machine draws frames between steps, and a tap that came in one must wait for the next step.
-        let (old_axes, old_buttons) =
-            if std::mem::take(&mut self.is_taken) { Default::default() } else { self.wanted };
-        self.wanted = (
-            [0, 1, 2].map(|axis| if axes[axis] == 0 { old_axes[axis] } else { axes[axis] }),
-            [0, 1].map(|button| buttons[button] || old_buttons[button]),
-        );
+        let old = if std::mem::take(&mut self.is_taken) { Wanted::default() } else { self.wanted };
+        self.wanted = Wanted {
+            axes: [0, 1, 2].map(|axis| if axes[axis] == 0 { old.axes[axis] } else { axes[axis] }),
+            buttons: [0, 1].map(|button| buttons[button] || old.buttons[button]),
+        };
 
         let leans =
             nudges_of(self.grip, device).into_iter().filter(|nudge| !before.contains(nudge)).flatten();
@@ -161,7 +187,7 @@ impl Controls {
 
     /// Call it once a step.
     pub fn stick(&mut self, settings: &Settings) -> Stick {
-        let (axes, [gun, missile]) = self.wanted;
+        let Wanted { axes, buttons: [gun, missile] } = self.wanted;
         self.is_taken = true;
         let [right, back] = [0, 1].map(|axis| {
             let (pushed, goal) = (&mut self.pushed[axis], f64::from(axes[axis]));

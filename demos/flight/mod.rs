@@ -22,14 +22,13 @@ use mode13::guest::Pc;
 use mode13::kit::canvas::Canvas;
 use mode13::kit::graphics::{HEIGHT, WIDTH};
 use mode13::kit::image::Image;
-use mode13::kit::saved::{self, Saved, SavedError};
 use mode13::kit::timer::Timer;
 use mode13::kit::{console, video};
 use scores::Scores;
 use screens::sortie::{self, Hand};
 use screens::title::{self, Choice};
-use screens::{ending, hall, intro, setup};
-use settings::{Choices, Settings};
+use screens::{ending, hall, intro, load_saved, setup};
+use settings::{Choices, Setting, Settings};
 use show::text::Pens;
 use sound::Sounds;
 use stage::Stage;
@@ -41,7 +40,7 @@ use world::sorties::SORTIES;
 use super::{FileCheck, load};
 
 const USAGE: &str = "flight [--setup] [--portrait FILE] [--sortie 1..4] [--autopilot] [--tape] \
-                     [--detail low|medium|high|ultra] [--input|--climb|--card|--rate|--voices|--volume CHOICE]";
+                     [--detail|--input|--climb|--card|--rate|--voices|--volume CHOICE]";
 
 #[derive(Default)]
 struct Options {
@@ -72,7 +71,11 @@ impl Options {
                                 Some(load(pc, "use", &value, |_, file| Ok(Image::decode(&file)?)))
                         }
                         (Some("sortie"), Ok(number @ 1..=4)) => options.first_sortie = Some(number - 1),
-                        (Some(name), _) if options.choices.take(&format!("{name} {value}")).is_ok() => {}
+                        (Some(name), _) if Setting::named(name).is_some() => {
+                            if let Err(cause) = options.choices.take(&format!("{name} {value}")) {
+                                super::fail(pc, 2, &format!("Cannot use {word} {value}: {cause}"))
+                            }
+                        }
                         _ => super::refuse_argument(pc, format!("{word} {value}").trim_end(), USAGE),
                     }
                 }
@@ -88,14 +91,11 @@ pub(super) fn files(args: &[String]) -> Vec<(usize, FileCheck)> {
     (1..args.len()).filter(|&place| args[place - 1] == "--portrait").map(|place| (place, check)).collect()
 }
 
-fn load_saved<T: Saved + Default>(pc: &mut Pc, errors: &mut Vec<SavedError>) -> T {
-    saved::load(pc).map_err(|error| errors.push(error)).ok().flatten().unwrap_or_default()
-}
-
 /// Runs the game until the player quits.
 pub fn main(pc: &mut Pc) {
     let (options, mut errors) = (Options::parse(pc), Vec::new());
-    let (timer, controls, land) = (Timer::install(pc), Controls::install(pc), Rc::new(Land::new()));
+    let (timer, land) = (Timer::install(pc), Rc::new(Land::new()));
+    let controls = Controls::install(pc, timer);
     let defaults = Settings::suited(pc, timer, controls.joystick.is_some());
     let mut scores: Scores = load_saved(pc, &mut errors);
     let mut stage = Stage {
@@ -112,12 +112,12 @@ pub fn main(pc: &mut Pc) {
     screens::report(pc, &mut stage, &errors);
     stage.sounds.configure(pc, &stage.settings);
     if options.setup {
-        setup::show(pc, &mut stage, defaults);
+        setup::show(pc, &mut stage);
     }
 
     let last_flight = match options.first_sortie.or(options.autopilot.then_some(0)) {
         Some(first) => play(pc, &mut stage, &options, first, &mut scores),
-        None => entertain(pc, &mut stage, &options, defaults, &mut scores),
+        None => entertain(pc, &mut stage, &options, &mut scores),
     };
 
     stage.sounds.stop(pc);
@@ -133,26 +133,21 @@ pub fn main(pc: &mut Pc) {
 }
 
 /// The story, and then the title until the player quits. Returns the record of the last flight.
-fn entertain(
-    pc: &mut Pc,
-    stage: &mut Stage,
-    options: &Options,
-    defaults: Settings,
-    scores: &mut Scores,
-) -> Option<Record> {
-    let mut last_flight = None;
+fn entertain(pc: &mut Pc, stage: &mut Stage, options: &Options, scores: &mut Scores) -> Option<Record> {
+    let (mut last_flight, mut place) = (None, 0);
     intro::show(pc, stage);
     loop {
-        match title::menu(pc, stage) {
+        match title::menu(pc, stage, &mut place) {
             Choice::Fly => last_flight = play(pc, stage, options, 0, scores).or(last_flight),
             Choice::Instructions => title::instructions(pc, stage),
-            Choice::Scores => _ = hall::show(pc, stage, scores, None, None),
-            Choice::Setup => setup::show(pc, stage, defaults),
+            Choice::Scores => hall::show(pc, stage, scores, None, None),
+            Choice::Setup => setup::show(pc, stage),
             Choice::Quit => return last_flight,
             Choice::Idle => {
-                _ = sortie::attract(pc, stage)
-                    || scores.0.is_empty()
-                    || hall::show(pc, stage, scores, None, None)
+                let is_interrupted = sortie::attract(pc, stage);
+                if !is_interrupted && !scores.0.is_empty() {
+                    hall::show(pc, stage, scores, None, None);
+                }
             }
         }
     }
@@ -185,7 +180,8 @@ fn play(
         }
         sortie::debrief(pc, stage, world, hand);
     };
-    ending::show(pc, stage, world, hand);
+    let sorties_done = first + record.sorties_won as usize;
+    ending::show(pc, stage, world, sorties_done, hand);
     if hand == Hand::Player {
         hall::enter(pc, stage, scores, &record);
     }

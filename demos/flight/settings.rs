@@ -45,6 +45,10 @@ impl Setting {
         [Input, Climb, Card, Rate, Voices, Volume, Detail]
     };
 
+    pub fn named(name: &str) -> Option<Setting> {
+        Setting::ALL.into_iter().find(|setting| setting.words().0 == name)
+    }
+
     /// Its word in the file, and those of its choices.
     pub fn words(self) -> (&'static str, &'static [&'static str]) {
         match self {
@@ -66,12 +70,18 @@ impl Setting {
 pub struct Choices([Option<usize>; Setting::ALL.len()]);
 
 impl Choices {
+    /// Takes what differs between two settings. The rest are left to suit whichever machine the game is run on.
+    pub fn take_changes(&mut self, before: Settings, after: Settings) {
+        for (choice, (old, new)) in self.0.iter_mut().zip(before.0.into_iter().zip(after.0)) {
+            *choice = Some(new).filter(|&new| new != old).or(*choice);
+        }
+    }
+
     /// Takes a line such as `rate 22050`. The error says what is wrong with it.
     pub fn take(&mut self, line: &str) -> Result<(), String> {
         let line = line.to_ascii_lowercase();
         let (name, value) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
-        let named = Setting::ALL.into_iter().find(|setting| setting.words().0 == name);
-        let setting = named.ok_or(format!("there is no setting {name:?}"))?;
+        let setting = Setting::named(name).ok_or(format!("there is no setting {name:?}"))?;
         let (_, words) = setting.words();
         let choice = words.iter().position(|&word| word == value.trim());
         self.0[setting as usize] = Some(choice.ok_or(format!("{name} must be one of {}", words.join(", ")))?);
@@ -100,25 +110,19 @@ pub struct Settings([usize; Setting::ALL.len()]);
 impl Settings {
     /// The defaults, which depend on how fast the CPU is and on whether there is a joystick.
     pub fn suited(pc: &mut Pc, timer: Timer, has_joystick: bool) -> Settings {
-        let (detail, sound) = match speed(pc, timer) {
-            ..25.0 => (Detail::Low, 1),
-            ..55.0 => (Detail::Medium, 1),
-            ..140.0 => (Detail::High, 2),
-            _ => (Detail::Ultra, 3),
+        let [detail, rate, voices] = match speed(pc, timer) {
+            ..25.0 => ["detail low", "rate 11025", "voices 4"],
+            ..55.0 => ["detail medium", "rate 11025", "voices 4"],
+            ..140.0 => ["detail high", "rate 22050", "voices 8"],
+            _ => ["detail ultra", "rate 44100", "voices 16"],
         };
-        let device = if has_joystick { Device::Joystick } else { Device::Keyboard };
-        Settings([device as usize, 0, Card::Blaster as usize, sound, sound, 7, detail as usize])
+        let input = if has_joystick { "input joystick" } else { "input keyboard" };
+        let lines = [input, "climb down", "card blaster", rate, voices, "volume 70", detail];
+        Settings(Default::default()).with(Choices::from_lines(&lines).expect("the defaults are well spelt"))
     }
 
     pub fn with(self, choices: Choices) -> Settings {
         Settings(std::array::from_fn(|setting| choices.0[setting].unwrap_or(self.0[setting])))
-    }
-
-    /// Those that are not as in `defaults`. The rest are left to suit whichever machine the game is run on.
-    pub fn changes_from(self, defaults: Settings) -> Choices {
-        Choices(std::array::from_fn(|setting| {
-            Some(self.0[setting]).filter(|&choice| choice != defaults.0[setting])
-        }))
     }
 
     /// Moves to the next choice or the one before, if there is one.

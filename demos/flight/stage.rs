@@ -63,6 +63,8 @@ impl Stage {
         });
         let (began, mut answer, mut brightness) = (self.timer.seconds(pc), None, 0.0);
         let mut then = began;
+        // What was pressed while the last screen faded was meant for that one.
+        self.controls.poll(pc, self.settings.device());
         loop {
             let now = self.timer.seconds(pc);
             let elapsed = (now - std::mem::replace(&mut then, now)).min(LONGEST_FRAME);

@@ -2,7 +2,7 @@
 
 use super::world::airframe::Stick;
 
-/// The start of the first sortie. `flight --tape on` makes such a file.
+/// The start of the first sortie. `flight --autopilot --tape` makes such a file.
 const ATTRACT: &[u8] = include_bytes!("attract.tap");
 pub const FILE: &str = "ATTRACT.TAP";
 

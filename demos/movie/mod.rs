@@ -15,6 +15,8 @@ use super::{FileCheck, fail, load, names_file, refuse_argument};
 /// The movie that loops when no file is named. `examples/cradle` writes it.
 pub const CRADLE: &[u8] = include_bytes!("cradle.flc");
 
+/// A movie of one frame is a picture, and is left up for this long.
+const STILL_SECONDS: f64 = 3.0;
 const USAGE: &str = "movie [FILE] [--loop on|off]";
 /// Half a sweep of the monitor: a frame takes the retrace that is nearest to its time.
 const EARLY_SECONDS: f64 = 0.007;
@@ -58,7 +60,7 @@ fn parse(args: &[String]) -> Result<(Option<String>, Option<bool>), String> {
 fn play(pc: &mut Pc, movie: &mut Movie, timer: Timer, looping: bool) -> Result<(), MovieError> {
     let mut screen = Screen::open(pc, movie.size());
     // Each frame's time is the sum of the delays before it, so that lateness does not add up.
-    let (mut due, mut shown_at) = (None, f64::NEG_INFINITY);
+    let (mut due, mut shown_at, mut frames) = (None, f64::NEG_INFINITY, 0u64);
     loop {
         let next = match movie.next_frame() {
             Ok(None) if looping => movie.first_frame().map(Some),
@@ -68,6 +70,11 @@ fn play(pc: &mut Pc, movie: &mut Movie, timer: Timer, looping: bool) -> Result<(
             pc.work(frame.clocks);
         }
         let due = due.get_or_insert_with(|| timer.seconds(pc));
+        match next {
+            Ok(Some(_)) => frames += 1,
+            _ if frames == 1 => *due += STILL_SECONDS,
+            _ => {}
+        }
         let Some(now) = wait(pc, timer, due) else { return Ok(()) };
         let Some(frame) = next? else { return Ok(()) };
         *due += frame.seconds;

@@ -1,6 +1,6 @@
 //! Fitting a movie to the screen, and changing picture and palette in the same retrace.
 
-use mode13::guest::{Pc, port};
+use mode13::guest::Pc;
 use mode13::kit::canvas::{Canvas, Xy};
 use mode13::kit::flic::Movie;
 use mode13::kit::graphics::{HEIGHT, WIDTH};
@@ -11,8 +11,8 @@ use mode13::kit::video;
 const SHRINK_CLOCKS: u64 = 3;
 /// Comparing a colour with the DAC's, and with the darkest so far.
 const COLOR_CLOCKS: u64 = 20;
-/// The attribute controller's overscan register, with the bit that keeps the picture on.
-const OVERSCAN: u8 = 0x31;
+/// The attribute controller's overscan register.
+const OVERSCAN: u8 = 0x11;
 
 pub struct Screen {
     pages: Pages,
@@ -41,9 +41,7 @@ impl Screen {
         // All of the DAC takes 0.6 ms, and the picture starts 1.1 ms after the retrace does.
         if self.colors.replace(colors) != Some(colors) {
             video::set_colors(pc, 0, &colors);
-            pc.read_port(port::INPUT_STATUS);
-            pc.write_port(port::ATTRIBUTE_WRITE, OVERSCAN);
-            pc.write_port(port::ATTRIBUTE_WRITE, darkest);
+            video::set_attribute(pc, OVERSCAN, darkest);
         }
     }
 

@@ -264,7 +264,7 @@ fn slime(stretch: i32) -> Canvas {
 }
 
 fn coin(turn: f32) -> Canvas {
-    let radii = (1.0 + 3.0 * turn.cos().abs(), 4.5);
+    let radii = (1.0 + 3.0 * libm::cosf(turn).abs(), 4.5);
     Canvas::from_fn(8, 9, |x, y| match ball((x, y), (4.0, 4.5), radii) {
         Some(_) if x == 4 && (2..7).contains(&y) => Ramp::Gold.shade(3),
         Some(light) => Ramp::Gold.lit(light + 0.25),

@@ -27,7 +27,6 @@ const CRTC_OFFSET: u8 = 0x13;
 const CRTC_LINE_COMPARE: u8 = 0x18;
 const ATTRIBUTE_MODE: u8 = 0x10;
 const ATTRIBUTE_PEL_PANNING: u8 = 0x13;
-const KEEP_PICTURE_ON: u8 = 0x20;
 /// Graphics in 256 colours, with no panning below the split.
 const MODE_WITH_STILL_SPLIT: u8 = 0x61;
 
@@ -59,7 +58,7 @@ impl Hardware {
         ] {
             pc.write_port_word(port::CRTC_INDEX, word(value, register));
         }
-        set_attribute(pc, ATTRIBUTE_MODE, MODE_WITH_STILL_SPLIT);
+        video::set_attribute(pc, ATTRIBUTE_MODE, MODE_WITH_STILL_SPLIT);
         Hardware { pages: [None, None], hidden: 0, start: 0, panning: 0 }
     }
 }
@@ -96,7 +95,7 @@ impl Method for Hardware {
     }
 
     fn show(&mut self, pc: &mut Pc) {
-        set_attribute(pc, ATTRIBUTE_PEL_PANNING, self.panning);
+        video::set_attribute(pc, ATTRIBUTE_PEL_PANNING, self.panning);
     }
 
     fn show_status(&mut self, pc: &mut Pc, status: &Canvas) {
@@ -146,11 +145,4 @@ fn write_planes(pc: &mut Pc, address: i32, picture: &Canvas) {
             pc.write_bytes(SCREEN + (address + y * STRIDE) as u32, &bytes);
         }
     }
-}
-
-fn set_attribute(pc: &mut Pc, register: u8, value: u8) {
-    // Reading the status makes the next write an index.
-    pc.read_port(port::INPUT_STATUS);
-    pc.write_port(port::ATTRIBUTE_WRITE, KEEP_PICTURE_ON | register);
-    pc.write_port(port::ATTRIBUTE_WRITE, value);
 }

@@ -59,7 +59,7 @@ pub fn height(x: i32, y: i32) -> u8 {
     let octave = |period: i32| noise(x, y, period, TILES * 2, period as u32);
     let from_centre = (((x - TILES / 2).pow(2) + (y - TILES / 2).pow(2)) as f32).sqrt() / (TILES / 2) as f32;
     let hills = 4.4 * octave(13) + 2.2 * octave(6) + 0.6 * octave(3);
-    ((hills - 0.1 - 8.0 * from_centre.powi(6)) as u8).min(FOREST)
+    ((hills - 0.1 - 8.0 * libm::powf(from_centre, 6.0)) as u8).min(FOREST)
 }
 
 /// The tile corners that can be walked to from one of them.

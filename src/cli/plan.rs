@@ -171,8 +171,7 @@ fn setup(args: &Run, guest: &Guest, recorded: Option<&Setup>) -> Result<Setup, F
             return Err(Failure::wrong_call("--before is for DOS programs, not for demos"));
         }
         Guest::Demo(demo) => {
-            (setup.program, setup.program_hash) =
-                (demo.name.into(), Some(xxh3_64(demo.source.concat().as_bytes())));
+            (setup.program, setup.program_hash) = (demo.name.into(), Some(xxh3_64(&demo.source.concat())));
             for (place, check) in (demo.files)(&args.args) {
                 setup.args[place] = lend_checked(&args.args[place], check, &mut setup.files)?;
             }

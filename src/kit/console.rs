@@ -1,6 +1,6 @@
 //! Text through the BIOS, in any video mode. Characters that code page 437 lacks show as `?`.
 
-use super::keys;
+use super::{keys, video};
 use crate::guest::{Pc, Regs, cp437, vector, word};
 
 const GREY: u16 = 7;
@@ -68,6 +68,14 @@ pub fn move_cursor(pc: &mut Pc, column: u8, row: u8) {
 /// Hides the cursor until the next mode set.
 pub fn hide_cursor(pc: &mut Pc) {
     pc.int(vector::VIDEO, Regs { cx: 0x2000, ..Regs::function(0x01, 0) });
+}
+
+/// Starts a screen of menus: 80x25 text with no cursor, all in one attribute.
+pub fn clear_to(pc: &mut Pc, attribute: u8) {
+    const TEXT_SCREEN: u32 = 0xB8000;
+    video::set_mode(pc, video::TEXT);
+    hide_cursor(pc);
+    pc.write_bytes(TEXT_SCREEN, &[b' ', attribute].repeat(80 * 25));
 }
 
 /// Puts text at a place on the screen, in a text attribute or a graphics colour.

@@ -57,7 +57,16 @@ fn measure(pc: &mut Pc) -> Option<([u16; 2], u8)> {
     })
 }
 
+fn buttons(bits: u8) -> [bool; 2] {
+    [0, 1].map(|button| bits & FIRST_BUTTON << button == 0)
+}
+
 impl Joystick {
+    /// Which buttons are down. It is one read of the port, so a timer routine can afford to ask often.
+    pub fn buttons(pc: &mut Pc) -> [bool; 2] {
+        buttons(pc.read_port(port::GAME_PORT))
+    }
+
     /// Finds a stick, and takes where it is now for its middle.
     pub fn detect(pc: &mut Pc) -> Option<Joystick> {
         measure(pc).map(|(centre, _)| Joystick { centre })
@@ -69,7 +78,7 @@ impl Joystick {
         let away = |axis: usize| f64::from(counts[axis]) / f64::from(self.centre[axis].max(1)) - 1.0;
         Grip {
             axes: [0, 1].map(|axis| (away(axis) / (1.0 - SHORTEST)).clamp(-1.0, 1.0)),
-            buttons: [0, 1].map(|button| bits & FIRST_BUTTON << button == 0),
+            buttons: buttons(bits),
         }
     }
 }

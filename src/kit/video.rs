@@ -62,6 +62,15 @@ pub fn set_start_address(pc: &mut Pc, address: u16) {
     pc.write_port_word(port::CRTC_INDEX, word(low, 0x0D));
 }
 
+/// Sets one of the attribute controller's registers from 10h on, such as the panning or the border's colour.
+pub fn set_attribute(pc: &mut Pc, register: u8, value: u8) {
+    const KEEP_PICTURE_ON: u8 = 0x20;
+    // Reading the status makes the next write an index.
+    pc.read_port(port::INPUT_STATUS);
+    pc.write_port(port::ATTRIBUTE_WRITE, KEEP_PICTURE_ON | register);
+    pc.write_port(port::ATTRIBUTE_WRITE, value);
+}
+
 /// Sets DAC entries from `first` on: red, green and blue, each from 0 to 63.
 pub fn set_colors(pc: &mut Pc, first: u8, colors: &[[u8; 3]]) {
     pc.write_port(port::DAC_WRITE_INDEX, first);

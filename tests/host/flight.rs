@@ -27,7 +27,10 @@ fn take_off(machine: &mut Machine) {
 /// Gives the flight up, and returns what the game made of the controls: right, up, throttle and the buttons.
 fn sticks(mut machine: Machine) -> Vec<[i8; 4]> {
     pass(&mut machine, 300);
-    [Key::Escape, Key::Q].into_iter().for_each(|key| machine.tap(key));
+    for key in [Key::Escape, Key::Q] {
+        machine.tap(key);
+        pass(&mut machine, 400);
+    }
     pass(&mut machine, 1500);
     let tape = machine.disk().read("ATTRACT.TAP").unwrap();
     tape.as_chunks::<4>().0.iter().map(|step| step.map(|byte| byte as i8)).collect()
@@ -39,9 +42,9 @@ fn a_script_goes_from_setup_to_a_saved_high_score_which_the_next_run_has() {
     // Down to Volume and one less, Detail and one less, and save. Then skip the story, and shoot the first radar.
     let script = "1s tap up\n1.5s tap left\n2s tap up\n2.5s tap left\n3s tap enter\n3.5s tap y\n\
                   5s tap space\n6s tap enter\n7s tap enter\n10s tap x\n11s tap x\n17s tap esc\n17.5s tap q\n\
-                  20s tap enter\n22s type ann-marie 7\\n\n25s tap enter\n26s tap esc\n26.5s tap enter\n";
+                  19.5s tap enter\n23s tap enter\n25s type ann-marie 7\\n\n28s tap enter\n29s tap esc\n29.5s tap enter\n";
     std::fs::write(scratch.path("keys.txt"), script).unwrap();
-    let run = "run flight --headless --for 30s --input keys.txt --save-dir saves -- --setup";
+    let run = "run flight --headless --for 33s --input keys.txt --save-dir saves -- --setup";
     // A radar is worth 500.
     scratch.run(run).success().stdout("Your last flight scored 500 and won 0 of 4 sorties.\n");
     assert_eq!(scratch.text("saves/FLIGHT.CFG"), "version 1\r\nvolume 60\r\ndetail medium\r\n");
@@ -179,4 +182,31 @@ fn left_alone_the_title_plays_the_tape_and_the_cockpit_has_the_players_portrait(
         pass(&mut machine, millis);
         assert_eq!(in_cockpit(&mut machine), flies);
     }
+}
+
+#[test]
+fn setup_adds_to_what_was_saved_finds_a_late_joystick_and_keeps_out_the_runs_own_options() {
+    let disk = BTreeMap::from([("FLIGHT.CFG".to_string(), b"version 1\ndetail low".to_vec())]);
+    let mut machine = game("--setup --volume 0").disk(disk).profile(Profile::I386DX_33).build();
+    machine.step_until_text(Time::from_secs(3), "no joystick").unwrap();
+    machine.joystick(JoystickAction::Stick(0, 0));
+    machine.step_until_text(Time::from_secs(1), "a joystick").unwrap();
+    for key in [Key::S, Key::D, Key::Enter, Key::Y] {
+        machine.tap(key);
+        pass(&mut machine, 500);
+    }
+    assert_eq!(machine.disk().read("FLIGHT.CFG").unwrap(), b"version 1\r\nclimb up\r\ndetail low\r\n");
+}
+
+#[test]
+fn a_short_press_of_a_joystick_button_is_not_lost_on_the_slowest_machine() {
+    let mut machine = game("--sortie 1 --tape --input joystick").profile(Profile::I386SX_16).build();
+    machine.joystick(JoystickAction::Stick(0, 0));
+    pass(&mut machine, 1500);
+    take_off(&mut machine);
+    for (down, millis) in [(true, 20), (false, 500)].repeat(6) {
+        machine.joystick(JoystickAction::Button2(down));
+        pass(&mut machine, millis);
+    }
+    assert_eq!(sticks(machine).windows(2).filter(|pair| pair[0][3] == 0 && pair[1][3] == 2).count(), 6);
 }

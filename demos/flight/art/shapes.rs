@@ -79,7 +79,7 @@ fn dart(body: Color, wings: Color, fin: Color, scale: f64) -> Model {
 }
 
 pub fn plain_jet() -> Model {
-    dart([150, 162, 178], [196, 204, 212], RED, 0.85)
+    dart([176, 186, 196], [84, 98, 120], RED, 0.85)
 }
 
 pub fn shadow() -> Model {

@@ -12,6 +12,10 @@ use crate::demos::flight::world::jet::Record;
 use crate::demos::flight::world::sorties::SORTIES;
 use crate::demos::flight::world::{Outcome, World};
 
+/// The figures come after this many seconds, and no key cuts the ending short before they have been typed.
+const FIGURES_AT: f64 = 2.5;
+const FIGURES_TYPED: f64 = FIGURES_AT + 1.6;
+
 fn accuracy(record: &Record) -> u32 {
     100 * record.hits / record.shots.max(1)
 }
@@ -22,8 +26,8 @@ fn rank(record: &Record) -> &'static str {
     RANKS.into_iter().find(|&(least, _)| record.score >= least).map_or("Passenger", |(_, rank)| rank)
 }
 
-fn story(record: &Record) -> [&'static str; 2] {
-    match record.sorties_won {
+fn story(record: &Record, sorties_done: usize) -> [&'static str; 2] {
+    match sorties_done {
         0 if record.jets_left() > 0 => {
             ["You turned back. The Warden notes", "that nobody was hurt, and is glad."]
         }
@@ -50,13 +54,12 @@ fn remark(record: &Record) -> &'static str {
 }
 
 /// The camera stays with the jet if there still is one, and otherwise with its wreck.
-pub fn show(pc: &mut Pc, stage: &mut Stage, world: World, hand: Hand) {
+pub fn show(pc: &mut Pc, stage: &mut Stage, world: World, sorties_done: usize, hand: Hand) {
     let record = world.record;
-    let is_won = record.sorties_won as usize == SORTIES.len();
     let (title, color, tune, light) = match world.outcome {
-        _ if is_won => ("THE SEA IS OPEN", GREEN, Tune::Homecoming, [1.08, 0.86, 0.72]),
-        Some(Outcome::Lost) => ("SHOT DOWN", RED, Tune::Lament, [0.72, 0.66, 0.72]),
-        _ => ("TURNED BACK", YELLOW, Tune::Lament, world.sortie.light),
+        Some(Outcome::Won) => ("THE SEA IS OPEN", GREEN, Tune::Homecoming, [1.08, 0.86, 0.72]),
+        Some(Outcome::Lost) => ("NO JETS LEFT", RED, Tune::Lament, [0.72, 0.66, 0.72]),
+        None => ("TURNED BACK", YELLOW, Tune::Lament, world.sortie.light),
     };
     let figures = [
         format!("Score    {:>13}", record.score),
@@ -65,7 +68,7 @@ pub fn show(pc: &mut Pc, stage: &mut Stage, world: World, hand: Hand) {
         format!("Accuracy {:>12}%", accuracy(&record)),
         format!("Rank     {:>13}", rank(&record)),
     ];
-    let [first, second] = story(&record);
+    let [first, second] = story(&record, sorties_done);
     let words = [first, second, remark(&record)];
     let (mut motion, mut view) = (Motion::new(world.made_peace()), stage.view(panel::TOP));
     stage.sounds.play_tune(pc, Some(tune));
@@ -80,9 +83,9 @@ pub fn show(pc: &mut Pc, stage: &mut Stage, world: World, hand: Hand) {
         };
         stage.draw_world(pc, &mut view, motion.moment(), eye);
         stage.pens.large.centre(&mut stage.screen, 8, color, title);
-        if frame.seconds > 3.0 {
+        if frame.seconds > FIGURES_AT {
             // It slides up from behind the words.
-            let top = 72 + (80.0 * (1.0 - 3.0 * (frame.seconds - 3.0)).max(0.0)) as i32;
+            let top = 72 + (80.0 * (1.0 - 3.0 * (frame.seconds - FIGURES_AT)).max(0.0)) as i32;
             stage.pane((20, top), (280, 76));
             stage.screen.copy((24, top + 4), &stage.art.portrait.large);
             stage.pens.large.type_out(
@@ -90,7 +93,7 @@ pub fn show(pc: &mut Pc, stage: &mut Stage, world: World, hand: Hand) {
                 (110, top + 14),
                 CYAN,
                 &figures,
-                2.0 * (frame.seconds - 3.3),
+                2.0 * (frame.seconds - FIGURES_AT - 0.3),
             );
         }
         stage.clear_below(panel::TOP);
@@ -101,6 +104,9 @@ pub fn show(pc: &mut Pc, stage: &mut Stage, world: World, hand: Hand) {
             &words,
             frame.seconds - 0.5,
         );
+        if frame.seconds < FIGURES_TYPED {
+            return None;
+        }
         stage.pens.tiny.centre(&mut stage.screen, 192, grey(10), "PRESS ENTER");
         hand.goes_on(frame).then_some(())
     });

@@ -34,17 +34,11 @@ fn draw(stage: &mut Stage, scores: &Scores, own: Option<usize>, hint: (u8, &str)
     pens.large.centre(screen, 174, hint.0, hint.1);
 }
 
-/// Returns true if the player left it, and false if nobody is there.
-pub fn show(
-    pc: &mut Pc,
-    stage: &mut Stage,
-    scores: &Scores,
-    own: Option<usize>,
-    trouble: Option<&str>,
-) -> bool {
+/// Until a key is pressed, or nobody seems to be there.
+pub fn show(pc: &mut Pc, stage: &mut Stage, scores: &Scores, own: Option<usize>, trouble: Option<&str>) {
     over_the_islands(pc, stage, |_, stage, frame| {
         draw(stage, scores, own, trouble.map_or((grey(10), "Press a key"), |trouble| (RED, trouble)));
-        (frame.input.any() || frame.seconds > IDLE_SECONDS).then_some(frame.input.any())
+        (frame.input.any() || frame.seconds > IDLE_SECONDS).then_some(())
     })
 }
 
@@ -53,6 +47,7 @@ fn character(key: Key) -> Option<char> {
         Key::Space => Some(' '),
         Key::Minus => Some('-'),
         Key::Period => Some('.'),
+        Key::Apostrophe => Some('\''),
         _ => key.to_string().trim_start_matches("kp").to_ascii_uppercase().parse().ok(),
     }
 }

@@ -8,7 +8,7 @@ pub mod sortie;
 pub mod title;
 
 use mode13::guest::Pc;
-use mode13::kit::saved::SavedError;
+use mode13::kit::saved::{self, Saved, SavedError};
 use mode13::kit::{console, video};
 
 use super::stage::{Motion, Stage};
@@ -38,4 +38,9 @@ pub fn report(pc: &mut Pc, stage: &mut Stage, errors: &[SavedError]) {
     while !stage.controls.poll(pc, stage.settings.device()).any() {
         pc.halt();
     }
+}
+
+/// A file's contents, or else the default. What is wrong with it is added to `errors`.
+pub fn load_saved<T: Saved + Default>(pc: &mut Pc, errors: &mut Vec<SavedError>) -> T {
+    saved::load(pc).map_err(|error| errors.push(error)).ok().flatten().unwrap_or_default()
 }

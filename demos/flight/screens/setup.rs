@@ -1,18 +1,17 @@
 //! Setup, in text mode: it says what it has found, tries each choice as it is made, and asks before it saves.
 
-use mode13::guest::{Key, Pc, word};
+use mode13::guest::{Key, Pc};
 use mode13::kit::sound::Blaster;
 use mode13::kit::{clock, console, saved, video};
 
 use crate::demos::flight::controls::{Input, Nudge};
-use crate::demos::flight::settings::{Card, Device, Setting, Settings, speed};
+use crate::demos::flight::settings::{Card, Choices, Device, Setting, Settings, speed};
 use crate::demos::flight::show::panel;
 use crate::demos::flight::show::view::Eye;
 use crate::demos::flight::sound::Tune;
 use crate::demos::flight::stage::Stage;
 use crate::demos::flight::world::sorties::SORTIES;
 
-const TEXT_SCREEN: u32 = 0xB8000;
 /// Text pages that are not on show. Writing to them takes as long as writing a picture.
 const SPARE_PAGES: u32 = 0xB9000;
 const LEFT: u8 = 8;
@@ -53,14 +52,22 @@ fn frame(pc: &mut Pc, top: u8, rows: u8, title: &str) {
 }
 
 fn draw_backdrop(pc: &mut Pc, stage: &Stage, megahertz: f64) {
-    video::set_mode(pc, video::TEXT);
-    console::hide_cursor(pc);
-    pc.write_bytes(TEXT_SCREEN, &word(PLAIN, b' ').to_le_bytes().repeat(80 * 25));
+    console::clear_to(pc, PLAIN);
     console::put(pc, 0, 0, BAR, &format!("{:^80}", "FLIGHT Setup"));
-    console::put(pc, 0, 24, BAR, &format!("{:^80}", "↑↓ Choose    ←→ Change    Enter or Esc Finish"));
+    console::put(
+        pc,
+        0,
+        24,
+        BAR,
+        &format!("{:^80}", "↑↓ or W S Choose    ←→ or A D Change    Enter or Esc Finish"),
+    );
     frame(pc, 2, 3, "Found");
     frame(pc, FIRST_ROW - 1, Setting::ALL.len() as u8, "Settings");
     frame(pc, TEST_ROW - 2, 4, "Test");
+    draw_found(pc, stage, megahertz);
+}
+
+fn draw_found(pc: &mut Pc, stage: &Stage, megahertz: f64) {
     let (sounds, controls) = (&stage.sounds, &stage.controls);
     let cpu = if megahertz < 1000.0 {
         format!("as fast as a 486 at {megahertz:.0} MHz")
@@ -151,11 +158,17 @@ fn test(pc: &mut Pc, stage: &mut Stage, setting: Setting, megahertz: f64) {
                 }
                 Device::Mouse if !stage.controls.has_mouse => "No mouse answers.",
                 Device::Keyboard => "Press Space for the gun, and X for a missile.",
+                Device::Joystick => "Move it. If it rests off centre, let go and open Setup again.",
                 _ => "Move it, and press its buttons. The keys always work too.",
             }
             .into()
         }
         Setting::Detail => test_detail(pc, stage),
+        Setting::Rate | Setting::Voices
+            if stage.settings.card() != Card::Blaster || stage.sounds.blaster.is_none() =>
+        {
+            "Only a Sound Blaster mixes voices, so this has no effect.".into()
+        }
         _ => test_sound(pc, stage, megahertz),
     };
     line(pc, TEST_ROW - 1, RESULT, &result);
@@ -193,12 +206,12 @@ fn next_input(pc: &mut Pc, stage: &mut Stage) -> Input {
 /// Whether to save, or nothing to go back.
 fn ask(pc: &mut Pc, stage: &mut Stage) -> Option<bool> {
     (TEST_ROW - 1..TEST_ROW + 3).for_each(|row| line(pc, row, PLAIN, ""));
-    line(pc, TEST_ROW - 1, RESULT, "Save these settings?");
-    line(pc, TEST_ROW + 1, BRIGHT, "Y saves them, N forgets the changes, and Esc goes back.");
+    line(pc, TEST_ROW - 1, BAR, " Save these settings?");
+    line(pc, TEST_ROW + 1, BRIGHT, "Y or Enter saves, N forgets the changes, and Esc goes back.");
     loop {
         for key in next_input(pc, stage).keys.presses() {
             match key {
-                Key::Y | Key::N => return Some(*key == Key::Y),
+                Key::Y | Key::Enter | Key::N => return Some(*key != Key::N),
                 Key::Escape => return None,
                 _ => {}
             }
@@ -206,15 +219,42 @@ fn ask(pc: &mut Pc, stage: &mut Stage) -> Option<bool> {
     }
 }
 
-pub fn show(pc: &mut Pc, stage: &mut Stage, defaults: Settings) {
+/// W, A, S and D work too, for when the window has made the arrows a joystick.
+fn nudge_of(key: &Key) -> Option<Nudge> {
+    match key {
+        Key::W => Some(Nudge::Up),
+        Key::S => Some(Nudge::Down),
+        Key::A => Some(Nudge::Left),
+        Key::D => Some(Nudge::Right),
+        Key::Space => None,
+        _ => Nudge::of(key),
+    }
+}
+
+/// Adds what has been changed to the file, so that what was saved before stays and a run's own options do not.
+fn save(pc: &mut Pc, stage: &mut Stage, before: Settings) {
+    let mut errors = Vec::new();
+    let mut choices: Choices = super::load_saved(pc, &mut errors);
+    choices.take_changes(before, stage.settings);
+    if let Err(error) = saved::save(pc, &choices) {
+        errors = vec![error];
+    }
+    super::report(pc, stage, &errors);
+}
+
+pub fn show(pc: &mut Pc, stage: &mut Stage) {
     stage.sounds.stop(pc);
-    stage.controls.centre(pc);
+    stage.controls.find_joystick(pc);
     stage.pages = None;
     let (before, megahertz) = (stage.settings, speed(pc, stage.timer));
     let (mut row, mut tested) = (0, None);
     draw_backdrop(pc, stage, megahertz);
     let saves = 'menu: loop {
         let setting = Setting::ALL[row];
+        if stage.controls.joystick.is_none() && stage.controls.find_joystick(pc) {
+            draw_found(pc, stage, megahertz);
+            tested = None;
+        }
         if tested.replace((row, stage.settings)) != Some((row, stage.settings)) {
             draw_settings(pc, &stage.settings, setting);
             test(pc, stage, setting, megahertz);
@@ -223,7 +263,7 @@ pub fn show(pc: &mut Pc, stage: &mut Stage, defaults: Settings) {
         if matches!(setting, Setting::Input | Setting::Climb) {
             draw_stick(pc, stage);
         }
-        for nudge in input.keys.presses().iter().filter(|&&key| key != Key::Space).filter_map(Nudge::of) {
+        for nudge in input.keys.presses().iter().filter_map(nudge_of) {
             match nudge {
                 Nudge::Up => row = (row + Setting::ALL.len() - 1) % Setting::ALL.len(),
                 Nudge::Down => row = (row + 1) % Setting::ALL.len(),
@@ -238,10 +278,9 @@ pub fn show(pc: &mut Pc, stage: &mut Stage, defaults: Settings) {
         }
     };
     video::set_mode(pc, video::TEXT);
-    if !saves {
-        stage.settings = before;
-    } else if let Err(error) = saved::save(pc, &stage.settings.changes_from(defaults)) {
-        super::report(pc, stage, &[error]);
+    match saves {
+        true => save(pc, stage, before),
+        false => stage.settings = before,
     }
     stage.sounds.configure(pc, &stage.settings);
 }

@@ -13,6 +13,7 @@ use crate::demos::flight::sound::Tune;
 use crate::demos::flight::stage::{Frame, Motion, Stage};
 use crate::demos::flight::tape;
 use crate::demos::flight::world::airframe::Stick;
+use crate::demos::flight::world::enemy::Kind;
 use crate::demos::flight::world::jet::Record;
 use crate::demos::flight::world::sorties::SORTIES;
 use crate::demos::flight::world::{Event, Outcome, STEP, World};
@@ -67,6 +68,10 @@ impl Cockpit {
                 45.0,
             );
         }
+        // The camera leaves the jet to watch the last target burn.
+        if let Some(&wreck) = moment.world.wrecks.last().filter(|_| moment.world.targets().next().is_none()) {
+            return Eye::circling(wreck, 0.3 * (moment.world.seconds + moment.part * STEP), 560.0, 170.0);
+        }
         let eye = if self.is_inside { Eye::in_cockpit(&jet) } else { Eye::behind(&jet) };
         let jolt = 0.03 * (1.0 - since_hit / 0.35).max(0.0) * libm::sin(50.0 * since_hit);
         Eye { target: eye.target + jolt * (eye.up + jet.right()), ..eye }
@@ -75,6 +80,7 @@ impl Cockpit {
     fn listen(&mut self, world: &World) {
         for &(event, _) in &world.events {
             let (text, color) = match event {
+                Event::Destroyed(Kind::Core) => ("THE WARDEN IS SILENT".into(), GREEN),
                 Event::Destroyed(_) if world.targets().next().is_none() => ("ALL TARGETS DOWN".into(), GREEN),
                 Event::Destroyed(kind) => {
                     (format!("{} DOWN  +{}", kind.spec().name, kind.spec().points), WHITE)
@@ -92,7 +98,7 @@ impl Cockpit {
         let (world, eye) = (moment.world, self.eye(moment));
         stage.draw_world(pc, &mut self.view, moment, eye);
         let Stage { screen, pens, controls, settings, .. } = stage;
-        if world.jet.is_flying() {
+        if world.jet.is_flying() && world.targets().next().is_some() {
             let mouse = (settings.device() == Device::Mouse).then_some(controls.grip.axes);
             screen.above(panel::TOP, |screen| Hud { screen, pens, view: &self.view, moment }.draw(mouse));
         }
@@ -110,6 +116,11 @@ impl Cockpit {
 pub fn brief(pc: &mut Pc, stage: &mut Stage, number: usize, hand: Hand) -> bool {
     let sortie = &SORTIES[number];
     let (mut motion, mut view) = (super::scenery(stage, sortie), stage.view(panel::TOP));
+    let reminder = match stage.settings.device() {
+        Device::Keyboard => "ARROWS STEER - SPACE IS THE GUN - X IS A MISSILE - ENTER TAKES OFF",
+        Device::Mouse => "THE MOUSE STEERS - LEFT IS THE GUN - RIGHT IS A MISSILE - CLICK TO TAKE OFF",
+        Device::Joystick => "BUTTON 1 IS THE GUN - BUTTON 2 IS A MISSILE - FIRE TO TAKE OFF",
+    };
     stage.sounds.play_tune(pc, Some(Tune::Title));
     stage.run(pc, sortie.light, |pc, stage, frame| {
         motion.advance(pc, frame.elapsed, |_| Stick::default());
@@ -125,7 +136,7 @@ pub fn brief(pc: &mut Pc, stage: &mut Stage, number: usize, hand: Hand) -> bool 
             &format!("SORTIE {} OF {}: {}", number + 1, SORTIES.len(), sortie.name),
         );
         pens.large.type_out(screen, (16, panel::TOP + 5), WHITE, &sortie.briefing, frame.seconds);
-        pens.tiny.centre(screen, panel::TOP - 9, WHITE, "ENTER TAKES OFF");
+        pens.tiny.centre(screen, panel::TOP - 9, WHITE, reminder);
         let is_asked = frame.input.has(Nudge::Accept) || frame.input.has(Nudge::Back);
         (is_asked || hand.goes_on(frame)).then_some(!frame.input.has(Nudge::Back))
     })
@@ -146,7 +157,9 @@ pub fn fly(
     stage.run(pc, SORTIES[number].light, |pc, stage, frame| {
         let pressed = |keys: &[Key]| keys.iter().any(|&key| frame.input.keys.pressed(key));
         let gives_up = is_paused && pressed(&[Key::Q]);
-        is_paused ^= pressed(&[Key::Escape, Key::P]);
+        // A sortie that is won is let run to its end, so that it counts.
+        let is_won = motion.world.targets().next().is_none();
+        is_paused = !is_won && is_paused != pressed(&[Key::Escape, Key::P]);
         cockpit.is_inside ^= pressed(&[Key::V]);
         if is_paused || std::mem::take(&mut is_first) {
             stage.controls.centre(pc);

@@ -51,17 +51,18 @@ pub fn over_the_islands<T>(
     })
 }
 
-pub fn menu(pc: &mut Pc, stage: &mut Stage) -> Choice {
-    let (mut place, mut touched) = (0, 0.0);
+/// `place` is where the marker is, and was left.
+pub fn menu(pc: &mut Pc, stage: &mut Stage, place: &mut usize) -> Choice {
+    let mut touched = 0.0;
     over_the_islands(pc, stage, |pc, stage, frame| {
         let mut choice = None;
         for nudge in &frame.input.nudges {
             match nudge {
-                Nudge::Up => place = (place + MENU.len() - 1) % MENU.len(),
-                Nudge::Down => place = (place + 1) % MENU.len(),
-                Nudge::Accept => choice = choice.or(Some(MENU[place].0)),
-                Nudge::Back if place + 1 == MENU.len() => choice = choice.or(Some(Choice::Quit)),
-                Nudge::Back => place = MENU.len() - 1,
+                Nudge::Up => *place = (*place + MENU.len() - 1) % MENU.len(),
+                Nudge::Down => *place = (*place + 1) % MENU.len(),
+                Nudge::Accept => choice = choice.or(Some(MENU[*place].0)),
+                Nudge::Back if *place + 1 == MENU.len() => choice = choice.or(Some(Choice::Quit)),
+                Nudge::Back => *place = MENU.len() - 1,
                 Nudge::Left | Nudge::Right => continue,
             }
             stage.sounds.beep(pc, if choice.is_some() { 1.0 } else { 0.67 });
@@ -69,10 +70,10 @@ pub fn menu(pc: &mut Pc, stage: &mut Stage) -> Choice {
         }
         stage.screen.sprite((63, 16), &stage.art.logo);
         stage.pens.large.centre(&mut stage.screen, 56, WHITE, "against the Warden");
-        stage.pane((96, 130), (128, 62));
+        stage.pane((88, 130), (144, 62));
         for (row, (_, name)) in MENU.into_iter().enumerate() {
             let (color, text) =
-                if row == place { (YELLOW, format!("► {name} ◄")) } else { (grey(13), name.into()) };
+                if row == *place { (YELLOW, format!("► {name} ◄")) } else { (grey(13), name.into()) };
             stage.pens.large.centre(&mut stage.screen, 135 + 11 * row as i32, color, &text);
         }
         choice.or((frame.seconds - touched > IDLE_SECONDS).then_some(Choice::Idle))

@@ -41,7 +41,7 @@ impl Hud<'_> {
         self.arrow(sight);
         self.readings();
         if let Some(stick) = mouse {
-            self.screen.outline(beside(sight, DVec2::from(stick) * 2.0 * RING - 1.0), (3, 3), WHITE);
+            self.screen.outline(beside(sight, DVec2::from(stick) * 2.0 * RING - 2.0), (5, 5), WHITE);
         }
         let soon = jet.position + 1.3 * jet.velocity();
         let warnings = [(world.is_hunted(), "MISSILE"), (world.land.clearance(soon) < 0.0, "PULL UP")];
@@ -92,19 +92,11 @@ impl Hud<'_> {
         self.lines(corners.as_flattened(), color);
         if is_locked {
             let name = if world.is_shielded(enemy) { "SHIELDED" } else { enemy.kind.spec().name };
-            self.pens.tiny.write_around(
-                self.screen,
-                (x + 1, y + size + 3),
-                color,
-                &format!("{name} {distance:.0}"),
-            );
-            let width = 2 * size + 1;
-            self.screen.fill((x - size, y - size - 3), (width, 2), BLACK);
-            self.screen.fill(
-                (x - size, y - size - 3),
-                (width * enemy.hull / enemy.kind.spec().hull, 2),
-                GREEN,
-            );
+            let top = self.view.size().1 - 20;
+            self.screen.fill((6, top), (62, 15), DARK_GREEN);
+            self.pens.tiny.write(self.screen, (9, top + 2), color, &format!("{name:<9}{distance:>5.0}"));
+            self.screen.fill((9, top + 10), (56, 3), BLACK);
+            self.screen.fill((9, top + 10), (56 * enemy.hull / enemy.kind.spec().hull, 3), GREEN);
         }
     }
 

@@ -139,6 +139,8 @@ impl View {
         let position = eye.position.with_y(eye.position.y.max(moment.world.land.under(eye.position) + 3.0));
         self.camera =
             Camera { position, target: eye.target + position - eye.position, up: eye.up, ..self.camera };
+        // From high up one sees farther, or there would be no ground in the picture.
+        self.camera.far = self.quality.far.max(3.0 * position.y) as f32;
         art.scene.fog = Some(Fog { start: 0.3 * self.camera.far, end: self.camera.far });
         let mut painter = Painter {
             shot: self.renderer.begin(&art.scene, &self.camera, Style::default()),
@@ -146,6 +148,7 @@ impl View {
             quality: &self.quality,
             moment,
             eye: position,
+            far: self.camera.far.into(),
             forward: (eye.target - eye.position).normalize(),
             considered: 0,
         };
@@ -167,6 +170,7 @@ struct Painter<'a> {
     quality: &'a Quality,
     moment: Moment<'a>,
     eye: DVec3,
+    far: f64,
     forward: DVec3,
     considered: u64,
 }
@@ -176,7 +180,7 @@ impl Painter<'_> {
     fn may_see(&mut self, centre: DVec3, radius: f64) -> bool {
         let ahead = (centre - self.eye).dot(self.forward);
         self.considered += 1;
-        ahead - radius < self.quality.far && ahead + 2.0 * radius > 0.7 * centre.distance(self.eye)
+        ahead - radius < self.far && ahead + 2.0 * radius > 0.7 * centre.distance(self.eye)
     }
 
     fn jet(&mut self) {
@@ -204,7 +208,7 @@ impl Painter<'_> {
 
     /// Nearest first, so that what hills hide is not textured.
     fn terrain(&mut self) {
-        let (eye, reach) = (DVec2::new(self.eye.x, self.eye.z), 1.3 * self.quality.far);
+        let (eye, reach) = (DVec2::new(self.eye.x, self.eye.z), 1.3 * self.far);
         let [first, last] = [eye - reach, eye + reach].map(|corner| (corner / TILE_SIDE).floor().as_ivec2());
         let mut tiles = Vec::new();
         for (x, z) in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| (x, z))) {
@@ -241,7 +245,7 @@ impl Painter<'_> {
         let sun = (&sprites.sun, (SUN * DVec3::new(1.0, 0.5, 1.0)).normalize(), 0.11);
         for (sprite, way, width) in [sun].into_iter().chain(clouds) {
             let facing = way.dot(self.forward);
-            let distance = 0.99 * self.quality.far / facing;
+            let distance = 0.99 * self.far / facing;
             if facing > 0.6 {
                 self.shot.sprite(sprite, self.eye + way * distance, (width * distance * facing) as f32);
             }
@@ -255,13 +259,14 @@ impl Painter<'_> {
         let puffs = puffs.into_iter().filter_map(|puff| {
             Some((art.puff(puff.look, puff.age - lag)?, puff.position - puff.velocity * lag, puff.width))
         });
+        let tail = if self.quality.jet == Prop::PlainJet { 5.8 } else { 7.8 };
         let flame = art.flame(world.seconds - lag);
         let missiles = world.shots.iter().filter(|shot| shot.is_missile);
         let (jet, thrust) =
             (self.moment.jet(), 1.1 + 0.9 * f64::from(world.jet.stick.throttle.max(0)) / 100.0);
         let mut sprites: Vec<_> = puffs
             .chain(missiles.map(|shot| (flame, shot.position - shot.velocity * lag, 6.0)))
-            .chain(world.jet.is_flying().then(|| (flame, jet.position - jet.forward() * 7.8, thrust)))
+            .chain(world.jet.is_flying().then(|| (flame, jet.position - jet.forward() * tail, thrust)))
             .filter(|&(_, centre, width)| {
                 self.may_see(centre, width) && width < WIDEST_SPRITE * centre.distance(self.eye)
             })

@@ -89,7 +89,9 @@ impl Sounds {
     pub fn stop(&mut self, pc: &mut Pc) {
         self.play_tune(pc, None);
         self.hush(pc);
-        self.audio.take().into_iter().for_each(|audio| audio.stop(pc));
+        if let Some(audio) = self.audio.take() {
+            audio.stop(pc);
+        }
     }
 
     pub fn audio(&self) -> Option<&Audio> {
@@ -99,7 +101,9 @@ impl Sounds {
     /// A tune that is already playing plays on.
     pub fn play_tune(&mut self, pc: &mut Pc, tune: Option<Tune>) {
         if self.music.map(|(playing, _)| playing) != tune {
-            self.music.take().into_iter().for_each(|(_, music)| music.stop(pc));
+            if let Some((_, music)) = self.music.take() {
+                music.stop(pc);
+            }
             let tune = tune.filter(|_| matches!(self.card, Card::Blaster | Card::AdLib));
             self.music =
                 tune.map(|tune| (tune, Music::start(pc, self.timer, &tunes::song(tune, self.volume))));
@@ -111,12 +115,16 @@ impl Sounds {
         [Drone::Engine, Drone::Aircraft, Drone::Missile]
             .into_iter()
             .for_each(|drone| self.drone(pc, drone, None));
-        self.tone_ends.take().into_iter().for_each(|_| speaker::silence(pc));
+        if self.tone_ends.take().is_some() {
+            speaker::silence(pc);
+        }
     }
 
     /// Call it once a frame.
     pub fn keep_time(&mut self, pc: &mut Pc, now: f64) {
-        self.tone_ends.take_if(|&mut end| now > end).into_iter().for_each(|_| speaker::silence(pc));
+        if self.tone_ends.take_if(|&mut end| now > end).is_some() {
+            speaker::silence(pc);
+        }
     }
 
     /// Where there are no sampled voices, the PC speaker stands in with a tone.
@@ -152,7 +160,11 @@ impl Sounds {
         match (*voice, play) {
             (Some(voice), Some(play)) => mixer.adjust(voice, play),
             (None, Some(play)) => *voice = Some(mixer.play(sound, play)),
-            (_, None) => voice.take().into_iter().for_each(|voice| mixer.stop(voice)),
+            (Some(playing), None) => {
+                mixer.stop(playing);
+                *voice = None;
+            }
+            (None, None) => {}
         }
     }
 

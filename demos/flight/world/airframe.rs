@@ -10,7 +10,7 @@ use super::STEP;
 const STEEPEST_BANK: f64 = 1.15;
 const STEEPEST_PITCH: f64 = 1.0;
 /// Above this the nose is pushed down.
-const CEILING: f64 = 900.0;
+const CEILING: f64 = 720.0;
 
 /// What a pilot does in one step. The axes go from -100 to 100.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

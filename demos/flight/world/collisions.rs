@@ -2,7 +2,7 @@
 
 use mode13::kit::three_d::glam::DVec3;
 
-use super::enemy::Enemy;
+use super::enemy::{Enemy, Kind};
 use super::jet::{self, FULL_HULL, MOST_MISSILES};
 use super::shots::{Look, Puff, Shot, Side};
 use super::{Event, World, scatter};
@@ -117,6 +117,10 @@ impl World {
         }
         self.tell(Event::Destroyed(enemy.kind), place);
         self.explode(place, 0.5 * enemy.frame.velocity(), spec.radius);
+        for burst in (1..=16).filter(|_| enemy.kind == Kind::Core) {
+            let (spot, velocity) = (place + 90.0 * scatter(&mut self.rand), 50.0 * DVec3::Y);
+            self.puff(Puff { velocity, age: -0.15 * f64::from(burst), ..Puff::new(Look::Fire, spot, 170.0) });
+        }
     }
 
     /// A ball of fire, and smaller ones that fly off it a moment later.

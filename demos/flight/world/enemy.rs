@@ -56,7 +56,7 @@ impl Kind {
             Kind::Launcher => ("LAUNCHER", 11, 26.0,  600, None,               None,       Some(9.0)),
             Kind::Ship     => ("GUNBOAT",  18, 42.0,  900, None,               Some(0.45), None),
             Kind::Pylon    => ("PYLON",    14, 38.0, 1000, None,               None,       None),
-            Kind::Core     => ("WARDEN",   45, 75.0, 5000, None,               Some(0.3),  Some(11.0)),
+            Kind::Core     => ("WARDEN",   45, 75.0, 5000, None,               Some(0.5),  Some(13.0)),
         };
         Spec { name, hull, radius, points, handling, gun, missiles }
     }

@@ -42,7 +42,7 @@ impl Shot {
             (Side::Player, false) => 1,
             (Side::Player, true) => 8,
             (Side::Warden, false) => 4,
-            (Side::Warden, true) => 30,
+            (Side::Warden, true) => 24,
         }
     }
 

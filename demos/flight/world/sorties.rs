@@ -27,8 +27,8 @@ pub const SORTIES: [Sortie; 4] = [
         briefing: [
             "The Warden sees by four radars on",
             "Gannet Island. Put them out.",
-            "Arrows steer. Space fires the gun,",
-            "and X a missile at what is boxed.",
+            "One missile is not enough, so follow",
+            "it up with the gun, or with another.",
         ],
         light: [1.02, 0.99, 0.97],
         start: [900.0, 300.0],
@@ -89,7 +89,7 @@ pub const SORTIES: [Sortie; 4] = [
         targets: &[(Pylon, [7040.0, 7200.0]), (Pylon, [8000.0, 7200.0]), (Pylon, [7520.0, 8000.0]), (Core, CROWN)],
         guards: &[(Flak, [6200.0, 6500.0]), (Flak, [8900.0, 8300.0]), (Launcher, [8700.0, 6300.0]), (Flak, [6400.0, 8700.0])],
         flights: &[Hunter, Drone, Drone, Hunter, Drone, Drone, Hunter, Drone],
-        airborne: 3,
+        airborne: 2,
         par_seconds: 240,
     },
 ];
