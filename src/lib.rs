@@ -43,7 +43,7 @@ mod span;
 mod steps;
 mod time;
 
-pub use cpu::{Breakpoint, Halt};
+pub use cpu::{Breakpoint, Compiling, Halt};
 pub use dos::{Program, ProgramError};
 pub use files::{Disk, Listing};
 pub use hardware::event::{Event, EventKind, KeyBuffer, Unsupported};

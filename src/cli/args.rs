@@ -73,6 +73,9 @@ pub struct Run {
     /// sb2, sbpro, sb16 (the default) or none
     #[arg(long, value_name = "CARD", help_heading = "Machine")]
     pub sound: Option<SoundCard>,
+    /// When to compile x86 code for the host; only the speed depends on it
+    #[arg(long, value_name = "WHEN", value_enum, default_value_t, help_heading = "Machine")]
+    pub compile: mode13::Compiling,
     /// Time of day at power-on, with a date before it if you like [default: the host's in a window, 1995-01-01 00:00 headless]
     #[arg(long, value_name = "12:30:00", value_parser = clock, help_heading = "Machine")]
     pub clock: Option<(Option<Date>, Time)>,

@@ -71,7 +71,12 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
         }
         Guest::Dos(program, path, _) => {
             let program = with_commands_before(program, &setup);
-            let builder = saves.folder().into_iter().fold(setup.builder(), Builder::disk).program(program);
+            let builder = saves
+                .folder()
+                .into_iter()
+                .fold(setup.builder(), Builder::disk)
+                .program(program)
+                .compiling(args.compile);
             // A program can list its folder, so a recording holds every saved file.
             if let (Some(_), Some(saved)) = (&args.record, saves.folder()) {
                 setup.files = saved.read_all("").map_err(|error| {

@@ -14,7 +14,7 @@ use crate::hardware::ram::{self, Mark};
 
 const LONGEST_RUN: usize = 64;
 /// A longer change is new code, not a patch.
-const LONGEST_PATCH: usize = 8;
+pub const LONGEST_PATCH: usize = 8;
 
 #[derive(Default)]
 pub struct Cache {
@@ -75,14 +75,16 @@ impl Cache {
         self.ops.get(self.place(at)?..)
     }
 
-    /// The instructions from an address on.
+    /// The instructions from an address on. Any change to code must have been [revised](Cache::revise).
     #[inline]
     pub fn load(&mut self, bus: &mut Bus, at: FarPointer) -> &[Op] {
-        if let Some(changed) = bus.ram.changed_code.take() {
-            self.revise(bus, changed);
-        }
         let place = self.place(at).unwrap_or_else(|| self.add(bus, at));
         &self.ops[place..]
+    }
+
+    #[cfg(feature = "compiler")]
+    pub fn instruction(&self, at: FarPointer) -> Option<(&Op, Fields)> {
+        self.place(at).map(|place| (&self.ops[place], self.fields[place]))
     }
 
     fn decode(&self, bus: &Bus, at: FarPointer) -> Decoded {
@@ -132,7 +134,7 @@ impl Cache {
         }
     }
 
-    fn revise(&mut self, bus: &mut Bus, changed: Range<u32>) {
+    pub fn revise(&mut self, bus: &mut Bus, changed: Range<u32>) {
         let mut is_code = false;
         for start in changed.start.saturating_sub(LONGEST_INSTRUCTION as u32 - 1)..changed.end {
             let Some(place @ 1..) = self.places.get(start as usize).map(|&place| place as usize) else {

@@ -1,5 +1,8 @@
 //! The FLAGS register, kept in the form that is quickest to update.
 
+use super::interpreter::Bits;
+use super::meaning::Int;
+
 /// Each flag's value is its bit's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
@@ -26,10 +29,26 @@ const CONTROL_386: u32 = 0x7700;
 /// The alignment check and CPUID flags, by which programs tell a 486.
 const CONTROL_486: u32 = 0x24_0000;
 
+/// The zero, sign or parity flag. Zero is a result's low half being zero and sign is its top bit. Parity is
+/// that of its bytes 0, 4 and 5, the last two of which cancel unless they have been set to differ.
+#[inline(always)]
+pub fn in_result<I: Int>(result: I, flag: Flag) -> I {
+    match flag {
+        Flag::Zero => (result & 0xFFFF_FFFF).equals(0),
+        Flag::Sign => result >> 63,
+        _ => !((result ^ result >> 32 ^ result >> 40) & 0xFF).ones() & 1,
+    }
+}
+
+/// A result that has those three flags as they are wanted.
+#[inline(always)]
+pub fn result_with<I: Int>(mut wanted: impl FnMut(Flag) -> I) -> I {
+    wanted(Flag::Sign) << 63 | (wanted(Flag::Parity) ^ 1) << 32 | (wanted(Flag::Zero) ^ 1) << 8
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Flags {
-    /// The last result, sign-extended. Zero is its low half being zero and sign is its top bit. Parity is
-    /// that of its bytes 0, 4 and 5, the last two of which cancel unless they have been set to differ.
+    /// The last result, sign-extended.
     result: u64,
     carry: bool,
     adjust: bool,
@@ -47,14 +66,11 @@ impl Flags {
 
     #[inline(always)]
     pub fn get(&self, flag: Flag) -> bool {
-        let result = self.result;
         match flag {
             Flag::Carry => self.carry,
             Flag::Adjust => self.adjust,
             Flag::Overflow => self.overflow,
-            Flag::Zero => result as u32 == 0,
-            Flag::Sign => (result as i64) < 0,
-            Flag::Parity => ((result ^ result >> 32 ^ result >> 40) as u8).count_ones().is_multiple_of(2),
+            Flag::Zero | Flag::Sign | Flag::Parity => in_result(Bits(self.result), flag).0 != 0,
             _ => self.control & flag.bit() != 0,
         }
     }
@@ -66,7 +82,10 @@ impl Flags {
             Flag::Carry => self.carry = on,
             Flag::Adjust => self.adjust = on,
             Flag::Overflow => self.overflow = on,
-            Flag::Zero | Flag::Sign | Flag::Parity => self.set_bits(with(self.bits())),
+            Flag::Zero | Flag::Sign | Flag::Parity => {
+                self.result =
+                    result_with(|other| Bits(if other == flag { on } else { self.get(other) }.into())).0
+            }
             _ => self.control = with(self.control),
         }
     }
@@ -75,6 +94,11 @@ impl Flags {
     #[inline(always)]
     pub fn set_result(&mut self, result: u64) {
         self.result = result;
+    }
+
+    #[cfg(feature = "compiler")]
+    pub fn result(&self) -> u64 {
+        self.result
     }
 
     pub fn bits(&self) -> u32 {
@@ -86,9 +110,7 @@ impl Flags {
     pub fn set_bits(&mut self, bits: u32) {
         let is = |flag: Flag| bits & flag.bit() != 0;
         (self.carry, self.adjust, self.overflow) = (is(Flag::Carry), is(Flag::Adjust), is(Flag::Overflow));
-        self.result = u64::from(is(Flag::Sign)) << 63
-            | u64::from(!is(Flag::Parity)) << 32
-            | u64::from(!is(Flag::Zero)) << 8;
+        self.result = result_with(|flag| Bits(is(flag).into())).0;
         self.control = bits & self.writable;
     }
 

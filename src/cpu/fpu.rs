@@ -13,7 +13,7 @@ const INDEFINITE: u64 = 0xFFF8 << 48;
 const QUIET_NAN: u64 = 0x7FF8 << 48;
 
 // In the status word.
-const INVALID: u16 = 0x0001;
+pub const INVALID: u16 = 0x0001;
 pub const ZERO_DIVIDE: u16 = 0x0004;
 const STACK_FAULT: u16 = 0x0040;
 pub const C0: u16 = 0x0100;
@@ -210,6 +210,12 @@ impl Fpu {
         (self.status, self.top) = (word & !TOP, ((word & TOP) >> 11) as u8);
     }
 
+    /// To nearest, down, up or towards zero: from 0 to 3.
+    #[inline(always)]
+    pub fn rounding(&self) -> u8 {
+        (self.control >> 10 & 3) as u8
+    }
+
     /// To a whole number, as the control word says.
     #[inline(always)]
     pub fn round(&self, value: f64) -> f64 {
@@ -227,7 +233,7 @@ impl Fpu {
     /// Which way from the `nearest` that a format has the control word wants `exact` to go.
     #[inline(always)]
     fn correction(&self, exact: f64, nearest: f64) -> Ordering {
-        match (self.control >> 10 & 3, exact > 0.0) {
+        match (self.rounding(), exact > 0.0) {
             (0, _) => Ordering::Equal,
             (1, _) | (3, true) if nearest > exact => Ordering::Less,
             (2, _) | (3, false) if nearest < exact => Ordering::Greater,

@@ -160,3 +160,20 @@ impl Instruction<'_> {
         Instruction { shape: Shape { size, ..self.shape }, ..self }
     }
 }
+
+/// The numbers that an instruction has in its own bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Constant {
+    Immediate,
+    Displacement,
+}
+
+impl Constant {
+    #[inline(always)]
+    pub fn of(self, operands: &Operands) -> u32 {
+        match self {
+            Constant::Immediate => operands.immediate,
+            Constant::Displacement => operands.address.displacement,
+        }
+    }
+}

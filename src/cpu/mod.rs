@@ -8,6 +8,9 @@
 //! alignment checks, and the exceptions of the x87.
 
 mod cache;
+#[cfg_attr(not(feature = "compiler"), path = "no_compiler.rs")]
+mod compiler;
+mod compiling;
 mod decode;
 mod execute;
 pub mod flags;
@@ -28,6 +31,8 @@ use crate::hardware::profile::Family;
 use crate::hardware::ram::Mark;
 use crate::time::Time;
 use cache::Cache;
+use compiler::{Compiler, Scene};
+pub use compiling::{Compiling, Worker};
 use execute::{Then, execute};
 use flags::Flag;
 use interpreter::quick::Op;
@@ -90,6 +95,7 @@ pub struct Cpu {
     /// When the instruction that last took effect is over.
     busy_until: Time,
     cache: Cache,
+    compiler: Compiler,
     /// When next to look for a polling loop, and the clocks that were left before that.
     next_look: Time,
     patience: u64,
@@ -113,11 +119,12 @@ pub fn disassemble(bus: &Bus, at: FarPointer) -> (String, Vec<u8>) {
 }
 
 impl Cpu {
-    pub fn new(bus: &Bus, skip_idle: bool) -> Cpu {
+    pub fn new(bus: &Bus, skip_idle: bool, compiling: Compiling) -> Cpu {
         Cpu {
             state: State::new(bus.costs.family != Family::I386),
             busy_until: Time::ZERO,
             cache: Cache::default(),
+            compiler: Compiler::new(compiling, &bus.costs),
             next_look: if skip_idle { Time::ZERO } else { Time::NEVER },
             patience: idle::SHORTEST_PATIENCE,
             breakpoints: Vec::new(),
@@ -127,6 +134,10 @@ impl Cpu {
             has_slept: false,
             last_handler: None,
         }
+    }
+
+    pub fn lend_worker(&mut self, worker: Worker) {
+        self.compiler.worker = Some(worker);
     }
 
     /// Whether a breakpoint has been hit, and the instruction that hit it is over.
@@ -228,9 +239,19 @@ impl Cpu {
         }
     }
 
+    /// The instructions from CS:IP on.
+    #[inline]
+    fn load(&mut self, bus: &mut Bus) -> &[Op] {
+        if let Some(changed) = bus.ram.changed_code.take() {
+            self.compiler.revise(&changed);
+            self.cache.revise(bus, changed);
+        }
+        self.cache.load(bus, self.state.code())
+    }
+
     /// Runs one instruction.
     fn step(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<(), Halt> {
-        let op = self.cache.load(bus, self.state.code())[0];
+        let op = self.load(bus)[0];
         self.run_in_full(bus, firmware, &op)
     }
 
@@ -239,18 +260,30 @@ impl Cpu {
         const LONGEST_RUN: Time = Time::from_secs(1);
         let look = if self.breakpoints.is_empty() { self.next_look } else { Time::NEVER };
         let (latest, mut now) = (bus.horizon().min(look).min(bus.now() + LONGEST_RUN), bus.now());
-        self.cache.load(bus, self.state.code());
+        self.load(bus);
+        self.compiler.prepare();
         let Some(mut ops) = self.cache.find(self.state.code()) else { return self.step(bus, firmware) };
         self.state.shadowed = false;
-        let mut video = None;
+        // Compiled code does not stop at breakpoints.
+        let (compiles, reaches_video) = (self.breakpoints.is_empty(), !bus.is_traffic_logged());
+        let (mut video, mut has_arrived) = (None, false);
         loop {
             let (path, until) =
                 video.as_ref().map_or((&VideoPath::SHUT, latest), |(path, until)| (path, *until));
             let (direct, end) = (&mut bus.direct(path), latest.min(until).as_picos());
             let mut time_left = end.wrapping_sub(now.as_picos()) as i64;
             let undone = loop {
+                if has_arrived && self.compiler.notices(&self.state) {
+                    let scene =
+                        &mut Scene { state: &mut self.state, direct, cache: &self.cache, reaches_video };
+                    time_left = self.compiler.run(scene, time_left);
+                    match self.cache.find(self.state.code()) {
+                        Some(next) if time_left > 0 => ops = next,
+                        _ => break 0,
+                    }
+                }
                 let pause = (ops[0].code.quick)(&mut self.state, direct, ops, time_left);
-                time_left = pause.time_left();
+                (time_left, has_arrived) = (pause.time_left(), compiles);
                 match self.cache.find(self.state.code()) {
                     Some(next) if pause.undone() == 0 && time_left > 0 => ops = next,
                     _ => break pause.undone(),
@@ -277,7 +310,7 @@ impl Cpu {
                 return self.conclude(bus, firmware, then, cost);
             }
             video = if used_video { bus.video_path(now) } else { None };
-            ops = &ops[1..];
+            (has_arrived, ops) = (!used_video, &ops[1..]);
         }
     }
 

@@ -29,6 +29,7 @@ mod vectors;
 mod xms;
 
 use crate::board::{Board, Crash};
+use crate::cpu::Compiling;
 use crate::cpu::Cpu;
 use crate::hardware::bus::Bus;
 use crate::time::Time;
@@ -63,8 +64,9 @@ pub struct Computer {
 
 impl Computer {
     /// Starts a command interpreter that is to run these lines, in no time at all.
-    pub fn boot(board: &mut Board, commands: Vec<String>) -> Computer {
-        let mut computer = Computer { cpu: Cpu::new(&board.bus, board.skip_idle), dos: Dos::default() };
+    pub fn boot(board: &mut Board, commands: Vec<String>, compiling: Compiling) -> Computer {
+        let mut computer =
+            Computer { cpu: Cpu::new(&board.bus, board.skip_idle, compiling), dos: Dos::default() };
         computer.with_call(board, |call| {
             rom::install(call);
             arena::install(call);

@@ -35,12 +35,17 @@ pub fn load(cells: &Cells, address: u64, length: usize) -> Option<u64> {
     (address <= (SIZE - length) as u64).then(|| number(&cells[address as usize..][..length]))
 }
 
+/// Whether some bytes are all in RAM, and none is marked.
+#[inline(always)]
+pub fn is_unmarked(cells: &Cells, address: u64, length: usize) -> bool {
+    address <= (SIZE - length) as u64 && number(&cells[SIZE + address as usize..][..length]) == 0
+}
+
 /// Stores a number, unless any of it is outside RAM or marked.
 #[inline(always)]
 pub fn store_unmarked(cells: &mut Cells, address: u64, length: usize, value: u64) -> Option<()> {
-    let is_plain =
-        address <= (SIZE - length) as u64 && number(&cells[SIZE + address as usize..][..length]) == 0;
-    is_plain.then(|| cells[address as usize..][..length].copy_from_slice(&value.to_le_bytes()[..length]))
+    is_unmarked(cells, address, length)
+        .then(|| cells[address as usize..][..length].copy_from_slice(&value.to_le_bytes()[..length]))
 }
 
 #[derive(Clone)]

@@ -8,6 +8,7 @@ use super::Machine;
 use super::runner::Runner;
 use crate::bios;
 use crate::board::Board;
+use crate::cpu::Compiling;
 use crate::dos::{Computer, Program};
 use crate::files::overlay::Overlay;
 use crate::files::{Disk, Files};
@@ -39,6 +40,7 @@ pub struct Builder {
     args: Vec<String>,
     disk: Box<dyn Disk>,
     skip_idle: bool,
+    compiling: Compiling,
 }
 
 enum Guest {
@@ -56,6 +58,7 @@ impl Default for Builder {
             args: Vec::new(),
             disk: Box::new(BTreeMap::new()),
             skip_idle: true,
+            compiling: Compiling::default(),
         }
     }
 }
@@ -104,6 +107,11 @@ impl Builder {
         Builder { skip_idle, ..self }
     }
 
+    /// When a DOS program's code is compiled for the host. The default is when it is hot.
+    pub fn compiling(self, compiling: Compiling) -> Builder {
+        Builder { compiling, ..self }
+    }
+
     /// Switches the machine on.
     pub fn build(self) -> Machine {
         let bus = bios::power_on(self.profile, self.card, self.clock);
@@ -118,7 +126,10 @@ impl Builder {
             Guest::Dos(program) => {
                 let mut board =
                     Box::new(board(Box::new(Overlay { folder: program.folder.clone(), saved: self.disk })));
-                Runner::Dos(Box::new(Computer::boot(&mut board, program.commands(&self.args))), board)
+                Runner::Dos(
+                    Box::new(Computer::boot(&mut board, program.commands(&self.args), self.compiling)),
+                    board,
+                )
             }
         };
         Machine {

@@ -75,6 +75,14 @@ impl Machine {
         Builder::default()
     }
 
+    /// Lends the machine a way to get jobs done on another thread. It then compiles x86 code there, so that
+    /// no step has to wait for that. The run is the same either way.
+    pub fn lend_worker(&mut self, worker: impl Fn(Box<dyn FnOnce() + Send>) + 'static) {
+        if let runner::Runner::Dos(computer, _) = &mut self.runner {
+            computer.cpu.lend_worker(std::rc::Rc::new(worker));
+        }
+    }
+
     /// Which machine this is.
     pub fn profile(&self) -> Profile {
         self.profile

@@ -4,23 +4,26 @@ use std::ops::Range;
 
 use iced_x86::{ConstantOffsets, OpKind};
 
-use crate::cpu::instruction::Operands;
+use crate::cpu::instruction::{Constant, Operands};
 
 #[derive(Clone, Copy, Default)]
-struct Field {
-    start: u8,
-    length: u8,
+pub struct Field {
+    pub start: u8,
+    pub length: u8,
     /// A single byte stands for a word or a doubleword.
-    is_signed: bool,
+    pub is_signed: bool,
 }
 
 impl Field {
-    fn read(self, bytes: &[u8], changed: &Range<usize>) -> Option<u32> {
-        let (start, end) = (usize::from(self.start), usize::from(self.start + self.length));
-        (start <= changed.start && changed.end <= end).then(|| match bytes[start..end] {
+    fn bytes(self) -> Range<usize> {
+        self.start.into()..usize::from(self.start + self.length)
+    }
+
+    fn read(self, bytes: &[u8]) -> u32 {
+        match bytes[self.bytes()] {
             [byte] if self.is_signed => byte as i8 as u32,
             ref field => field.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte)),
-        })
+        }
     }
 }
 
@@ -51,11 +54,26 @@ impl Fields {
         }
     }
 
+    pub fn field(self, constant: Constant) -> Field {
+        match constant {
+            Constant::Immediate => self.immediate,
+            Constant::Displacement => self.displacement,
+        }
+    }
+
+    /// The constant that some of the instruction's bytes are all within.
+    pub fn holding(self, bytes: &Range<usize>) -> Option<Constant> {
+        [Constant::Immediate, Constant::Displacement].into_iter().find(|&constant| {
+            let own = self.field(constant).bytes();
+            own.start <= bytes.start && bytes.end <= own.end
+        })
+    }
+
     /// Takes a change to some of the instruction's bytes, if it is within one constant.
     pub fn patch(self, operands: &mut Operands, bytes: &[u8], changed: Range<usize>) -> Option<()> {
-        match self.immediate.read(bytes, &changed) {
-            Some(immediate) => operands.immediate = immediate,
-            None => operands.address.displacement = self.displacement.read(bytes, &changed)?,
+        match self.holding(&changed)? {
+            Constant::Immediate => operands.immediate = self.immediate.read(bytes),
+            Constant::Displacement => operands.address.displacement = self.displacement.read(bytes),
         }
         Some(())
     }

@@ -63,6 +63,11 @@ impl Int for Bits {
     }
 
     #[inline(always)]
+    fn ones(self) -> Bits {
+        Bits(self.0.count_ones().into())
+    }
+
+    #[inline(always)]
     fn equals(self, other: impl Into<Bits>) -> Bits {
         Bits((self == other.into()).into())
     }

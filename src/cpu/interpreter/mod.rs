@@ -13,7 +13,7 @@ pub mod x87;
 
 use super::flags::Flag;
 use super::fpu::{Format, Real, ZERO_DIVIDE};
-use super::instruction::{Instruction, Register, Segment, Size};
+use super::instruction::{Constant, Instruction, Register, Segment, Size};
 use super::meaning::{Core, Exception, Int, Operation};
 use super::state::State;
 use crate::time::Time;
@@ -109,6 +109,11 @@ impl<M: Memory> Core for Interpreter<'_, M> {
     type Int = Bits;
     type Real = Real;
     type Exit = Exit;
+
+    #[inline(always)]
+    fn constant(&mut self, it: Instruction, constant: Constant) -> Bits {
+        Bits(constant.of(&it).into())
+    }
 
     #[inline(always)]
     fn get(&mut self, register: Register, size: Size) -> Bits {
@@ -209,6 +214,8 @@ impl<M: Memory> Core for Interpreter<'_, M> {
         fpu.result(match operation {
             Operation::Negate => return left.negated(),
             Operation::Absolute => return if a.is_sign_negative() { left.negated() } else { left },
+            Operation::Round if a.is_nan() || fpu.round(a) == a => return left,
+            Operation::Round => fpu.round(a),
             Operation::Add => a + b,
             Operation::Subtract => a - b,
             Operation::Multiply => a * b,
@@ -226,5 +233,10 @@ impl<M: Memory> Core for Interpreter<'_, M> {
     #[inline(always)]
     fn set_condition(&mut self, bits: Bits, mask: u16) {
         self.state.fpu.set_condition(bits.0 as u16, mask);
+    }
+
+    #[inline(always)]
+    fn status_word(&mut self) -> Bits {
+        Bits(self.state.fpu.status_word().into())
     }
 }

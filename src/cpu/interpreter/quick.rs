@@ -3,6 +3,7 @@
 
 use super::{Exit, Full, Interpreter, Memory, Routine, Step};
 use crate::bios::regs::FarPointer;
+use crate::cpu::compiler::{Emit, emit};
 use crate::cpu::instruction::Place::{self, Immediate, Integer, Memory as InMemory, Register};
 use crate::cpu::instruction::Size::{self, Byte, Dword, Qword, Word};
 use crate::cpu::instruction::{Instruction, Operands, Shape};
@@ -12,7 +13,7 @@ use crate::hardware::bus::Direct;
 use crate::hardware::ram;
 
 const OP_BITS: u32 = 18;
-/// As many as can be counted in a [`Pause`]. They take 16 MB.
+/// As many as can be counted in a [`Pause`]. They take 18 MB.
 pub const MOST_OPS: usize = 1 << OP_BITS;
 
 /// Runs from the first of some instructions while any of so many picoseconds are left.
@@ -41,11 +42,14 @@ impl Pause {
     }
 }
 
-/// An instruction's meaning, for both interpreters.
+/// An instruction's meaning, for both interpreters and for the compiler.
 #[derive(Clone, Copy)]
 pub struct Code {
     pub quick: Thread,
     pub full: Routine,
+    /// The compiler has only what the quick interpreter has.
+    #[cfg_attr(not(feature = "compiler"), allow(dead_code))]
+    pub emit: Option<Emit>,
 }
 
 /// An instruction that is ready to run.
@@ -64,7 +68,7 @@ impl Op {
     /// A mark that ends a run where this instruction is.
     pub fn instead(&self) -> Op {
         let quick: Thread = |state, _, ops, time_left| pause_at(state, ops[0].at.offset, time_left);
-        Op { code: Code { quick, full: |_, _| Err(Exit::GiveUp) }, ..*self }
+        Op { code: Code { quick, ..rare(|_, _| Err(Exit::GiveUp)) }, ..*self }
     }
 
     /// A mark that ends a run after this instruction.
@@ -155,9 +159,9 @@ macro_rules! family {
                 $(key if key == packed($size, $target, $source, $condition) => {
                     thread::<M, { packed($size, $target, $source, $condition) }>
                 })*
-                _ => give_up,
+                _ => return rare(full::<M>),
             };
-            Code { quick, full: full::<M> }
+            Code { quick, full: full::<M>, emit: emit::<M>() }
         }
     };
     ($(#[$doc:meta])* $name:ident: in any size $($target:ident $source:ident),*) => {
@@ -184,10 +188,10 @@ family!(real: Word Register Register 0, Dword Register InMemory 0, Qword Registe
 
 /// One copy for all shapes.
 pub fn general<M: Meaning>(_: M, _: Shape) -> Code {
-    Code { quick: thread::<M, ANY>, full: full::<M> }
+    Code { quick: thread::<M, ANY>, full: full::<M>, emit: emit::<M>() }
 }
 
 /// For the full interpreter alone.
 pub fn rare(full: Routine) -> Code {
-    Code { quick: give_up, full }
+    Code { quick: give_up, full, emit: None }
 }

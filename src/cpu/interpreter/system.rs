@@ -3,7 +3,7 @@
 use super::{Bits, Exit, Full, Step};
 use crate::bios::regs::FarPointer;
 use crate::cpu::flags::Flag;
-use crate::cpu::instruction::{AH, AX, BX, CX, DX, Instruction, Place, SI, SP, Segment, Size};
+use crate::cpu::instruction::{AX, BX, CX, DX, Instruction, Place, SI, SP, Segment, Size};
 use crate::cpu::meaning::{Access, Core, Exception, Int, strings};
 use crate::cpu::state::{State, Table};
 
@@ -87,18 +87,6 @@ pub fn pop_flags(cpu: &mut Full, it: Instruction) -> Step {
     let flags = cpu.stacked(it.size(), 0)?;
     cpu.release(it.size().bytes());
     cpu.state.flags.merge(flags.0 as u32, it.size().mask() as u32);
-    Ok(())
-}
-
-/// LAHF.
-pub fn flags_to_ah(cpu: &mut Full, _: Instruction) -> Step {
-    cpu.state.set(AH, Size::Byte, cpu.state.flags.bits());
-    Ok(())
-}
-
-/// SAHF.
-pub fn ah_to_flags(cpu: &mut Full, _: Instruction) -> Step {
-    cpu.state.flags.merge(cpu.state.get(AH, Size::Byte), 0xFF);
     Ok(())
 }
 

@@ -68,22 +68,6 @@ pub fn reset(fpu: &mut Fpu) {
     fpu.set_status_word(0);
 }
 
-pub fn round(fpu: &mut Fpu) {
-    let value = fpu.get(0);
-    let whole = fpu.round(value.value());
-    if whole != value.value() && !whole.is_nan() {
-        fpu.set(0, whole.into());
-    }
-}
-
-pub fn scale(fpu: &mut Fpu) {
-    let (value, power) = (fpu.get(0).value(), fpu.get(1).value());
-    let scaled =
-        if power.is_finite() { libm::scalbn(value, power as i32) } else { value * libm::exp2(power) };
-    let result = fpu.result(scaled);
-    fpu.set(0, result);
-}
-
 /// FXTRACT.
 pub fn take_apart(fpu: &mut Fpu) {
     let value = fpu.get(0).value();
@@ -131,9 +115,8 @@ pub fn load_control(cpu: &mut Full, it: Instruction) -> Step {
     within(cpu, |fpu| set_control(fpu, word))
 }
 
-/// FSTCW and FSTSW.
-pub fn store_word(cpu: &mut Full, it: Instruction, word: u16) -> Step {
-    cpu.set_target(it.with_size(Size::Word), Bits(word.into()))
+pub fn store_control(cpu: &mut Full, it: Instruction) -> Step {
+    cpu.set_target(it.with_size(Size::Word), Bits(cpu.state.fpu.control.into()))
 }
 
 /// The environment is seven words or doublewords. The last four say where the last instruction and its

@@ -193,7 +193,7 @@ pub fn multiply_wide<C: Core>(cpu: &mut C, it: Instruction, numbers: Numbers) ->
 #[inline(always)]
 pub fn multiply<C: Core>(cpu: &mut C, it: Instruction, by_immediate: bool) -> Outcome<C> {
     let left = cpu.source(it)?;
-    let right = if by_immediate { u64::from(it.immediate).into() } else { cpu.target(it)? };
+    let right = if by_immediate { cpu.immediate(it) } else { cpu.target(it)? };
     let product = product(cpu, left, right, it.size(), Numbers::Signed);
     cpu.set_target(it, product)
 }
@@ -233,5 +233,22 @@ pub fn complement_carry<C: Core>(cpu: &mut C, _: Instruction) -> Outcome<C> {
 pub fn spread_carry<C: Core>(cpu: &mut C, _: Instruction) -> Outcome<C> {
     let carry = cpu.flag(Flag::Carry);
     cpu.set(AX, Size::Byte, carry * 0xFF);
+    Ok(())
+}
+
+/// The flags that LAHF and SAHF move.
+const IN_AH: [Flag; 5] = [Flag::Carry, Flag::Parity, Flag::Adjust, Flag::Zero, Flag::Sign];
+
+/// LAHF. Bit 1 is always set.
+pub fn flags_to_ah<C: Core>(cpu: &mut C, _: Instruction) -> Outcome<C> {
+    let bits = IN_AH.into_iter().fold(C::Int::from(2), |bits, flag| bits | cpu.flag(flag) << flag as u64);
+    cpu.set(AH, Size::Byte, bits);
+    Ok(())
+}
+
+/// SAHF.
+pub fn ah_to_flags<C: Core>(cpu: &mut C, _: Instruction) -> Outcome<C> {
+    let bits = cpu.get(AH, Size::Byte);
+    IN_AH.into_iter().for_each(|flag| cpu.set_flag(flag, bits.bit(flag as u64)));
     Ok(())
 }

@@ -93,6 +93,7 @@ pub fn go_back<C: Core>(cpu: &mut C, it: Instruction, far: bool) -> Outcome<C> {
         let selector = cpu.stacked(it.size(), 1)?;
         cpu.load_segment(Segment::Cs, selector);
     }
-    cpu.release((it.size().bytes() << u8::from(far)) + u64::from(it.immediate));
+    let bytes = cpu.immediate(it) + (it.size().bytes() << u8::from(far));
+    cpu.release(bytes);
     cpu.jump(offset)
 }

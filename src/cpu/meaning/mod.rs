@@ -19,7 +19,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr, Sub};
 
 use super::flags::Flag;
 use super::fpu::Format;
-use super::instruction::{Instruction, Register, Segment, Size};
+use super::instruction::{Constant, Instruction, Register, Segment, Size};
 pub use operands::Access;
 
 /// The operators, with a `T` on the right. Arithmetic wraps, and shift counts are below 64.
@@ -41,6 +41,8 @@ pub trait Int: Copy + From<u64> + Not<Output = Self> + Operators<Self> + Operato
     /// The low `size` of it, sign-extended.
     fn signed(self, size: Size) -> Self;
     fn shift_right_signed(self, count: Self) -> Self;
+    /// How many bits are set.
+    fn ones(self) -> Self;
     fn equals(self, other: impl Into<Self>) -> Self;
     fn is_below(self, other: impl Into<Self>) -> Self;
     /// One or the other, as this truth says.
@@ -81,10 +83,12 @@ pub enum Operation {
     Subtract,
     Multiply,
     Divide,
-    /// Of the first operand, as are the next two.
+    /// Of the first operand, as are the next three.
     Negate,
     Absolute,
     SquareRoot,
+    /// To a whole number, as the control word says.
+    Round,
     Call(fn(f64, f64) -> f64),
 }
 
@@ -96,6 +100,8 @@ pub trait Core {
     type Real: Copy;
     type Exit;
 
+    /// A program may patch these, so a compiler cannot always take them as they are now.
+    fn constant(&mut self, it: Instruction, constant: Constant) -> Self::Int;
     /// Zero-extended, as is what [`Core::load`] gives.
     fn get(&mut self, register: Register, size: Size) -> Self::Int;
     /// Takes the low `size` of the value, as does [`Core::store`].
@@ -127,6 +133,7 @@ pub trait Core {
     fn order(&mut self, left: Self::Real, right: Self::Real) -> Self::Int;
     /// Replaces the status word's bits in `mask`.
     fn set_condition(&mut self, bits: Self::Int, mask: u16);
+    fn status_word(&mut self) -> Self::Int;
 }
 
 /// A meaning as a type, because a generic function cannot be passed as a value.

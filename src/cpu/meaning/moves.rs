@@ -174,7 +174,8 @@ pub fn enter<C: Core>(cpu: &mut C, it: Instruction) -> Outcome<C> {
         cpu.store(Segment::Ss, slot(frame, depth), size, pointer)?;
     }
     cpu.set(BP, size, frame);
-    cpu.set(SP, Size::Word, slot(frame, level) - u64::from(it.immediate));
+    let top = slot(frame, level) - cpu.immediate(it);
+    cpu.set(SP, Size::Word, top);
     Ok(())
 }
 

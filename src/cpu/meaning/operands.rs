@@ -1,9 +1,14 @@
 //! Reaching an instruction's operands, and the stack.
 
 use super::{Core, Int, Outcome};
-use crate::cpu::instruction::{Instruction, Place, Register, SP, Segment, Size};
+use crate::cpu::instruction::{Constant, Instruction, Place, Register, SP, Segment, Size};
 
 pub trait Access: Core {
+    #[inline(always)]
+    fn immediate(&mut self, it: Instruction) -> Self::Int {
+        self.constant(it, Constant::Immediate)
+    }
+
     /// A register that holds an offset or a count, in the instruction's address size.
     #[inline(always)]
     fn pointer(&mut self, it: Instruction, register: Register) -> Self::Int {
@@ -26,7 +31,7 @@ pub trait Access: Core {
         let mut sum = |size: Size, scale: u8| {
             let registers =
                 self.get(address.base, size) + (self.get(address.index, size) << u64::from(scale));
-            (registers + u64::from(address.displacement) + beyond) & size.mask()
+            (registers + self.constant(it, Constant::Displacement) + beyond) & size.mask()
         };
         if address.wide {
             std::hint::cold_path();
@@ -58,7 +63,7 @@ pub trait Access: Core {
     fn operand(&mut self, it: Instruction, place: Place, register: Register) -> Outcome<Self, Self::Int> {
         match place {
             Place::Register => Ok(self.get(register, it.size())),
-            Place::Immediate => Ok((u64::from(it.immediate) & it.size().mask()).into()),
+            Place::Immediate => Ok(self.immediate(it) & it.size().mask()),
             Place::Memory | Place::Integer => self.load_part(it, 0, it.size()),
         }
     }
@@ -102,9 +107,9 @@ pub trait Access: Core {
     }
 
     #[inline(always)]
-    fn release(&mut self, bytes: u64) {
+    fn release(&mut self, bytes: impl Into<Self::Int>) {
         let top = self.get(SP, Size::Word);
-        self.set(SP, Size::Word, top + bytes);
+        self.set(SP, Size::Word, top + bytes.into());
     }
 
     /// Fails if a jump to `offset` would leave the code segment.

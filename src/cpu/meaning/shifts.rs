@@ -68,7 +68,7 @@ pub fn shift_signed<C: Core>(cpu: &mut C, it: Instruction) -> Outcome<C> {
 #[inline(always)]
 pub fn shift_double<C: Core>(cpu: &mut C, it: Instruction, way: Way) -> Outcome<C> {
     let (value, source, bits) = (cpu.target(it)?, cpu.source(it)?, it.size().bits());
-    let by = cpu.get(it.count, Size::Byte) + u64::from(it.immediate);
+    let by = cpu.get(it.count, Size::Byte) + cpu.immediate(it);
     let count = count(cpu, by)?;
     let again = if it.size() == Size::Word { value } else { 0.into() };
     match way {

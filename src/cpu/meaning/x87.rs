@@ -157,3 +157,20 @@ pub fn compare_into_flags<C: Core>(cpu: &mut C, it: Instruction) -> Outcome<C> {
     }
     pop_as_told(cpu, it)
 }
+
+/// FSCALE.
+pub fn scale<C: Core>(cpu: &mut C, _: Instruction) -> Outcome<C> {
+    let scaled = |value, power: f64| {
+        if power.is_finite() { libm::scalbn(value, power as i32) } else { value * libm::exp2(power) }
+    };
+    let (value, power) = (cpu.st(0), cpu.st(1));
+    let result = cpu.calculate(Operation::Call(scaled), value, power);
+    cpu.set_st(0, result);
+    Ok(())
+}
+
+/// FSTSW.
+pub fn store_status<C: Core>(cpu: &mut C, it: Instruction) -> Outcome<C> {
+    let word = cpu.status_word();
+    cpu.set_target(it.with_size(Size::Word), word)
+}

@@ -29,6 +29,11 @@ impl Bus {
         Direct { cells: &mut self.ram.cells, card: self.vga.card(), video }
     }
 
+    /// If so, there is never a path.
+    pub fn is_traffic_logged(&self) -> bool {
+        self.log_traffic
+    }
+
     /// A path that holds from `start` until the time that comes with it, or until a port is written.
     #[inline]
     pub fn video_path(&mut self, start: Time) -> Option<(VideoPath, Time)> {

@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::card::Card;
 use super::graphics::spread;
 
-const START: u64 = 0xA_0000;
 const BYTES: u64 = 0x1_0000;
 
 pub struct Aperture {
@@ -20,14 +19,27 @@ pub struct Aperture {
     reached: [u32; 4],
 }
 
+/// An aperture as its commonest cases, for code that is made for one of them.
+#[cfg(feature = "compiler")]
+pub struct Plainly {
+    /// How many bytes can be read, written as in mode 13h, and written to the same planes at any address.
+    pub readable: u64,
+    pub chained: u64,
+    pub planar: u64,
+    /// The bits of a cell that the last kind of write reaches.
+    pub planes: u32,
+    pub fetched: Range<u32>,
+}
+
 impl Aperture {
+    pub const START: u64 = 0xA_0000;
     pub const SHUT: Aperture =
         Aperture { writable: 0, readable: 0, fetched: 0..0, chooses: 0, reached: [0; 4] };
 
-    pub(super) fn open(card: &Card, fetched: Range<u32>) -> Option<Aperture> {
+    pub fn open(card: &Card, fetched: Range<u32>) -> Option<Aperture> {
         let is_chained = card.sequencer.chain_4();
         let is_plain = card.graphics.is_transparent() && (is_chained || !card.sequencer.odd_even());
-        (is_plain && card.decode(START as u32).is_some()).then(|| Aperture {
+        (is_plain && card.decode(Aperture::START as u32).is_some()).then(|| Aperture {
             writable: BYTES,
             readable: if is_chained && !card.graphics.compares_colors() { BYTES } else { 0 },
             fetched,
@@ -37,9 +49,22 @@ impl Aperture {
         })
     }
 
+    #[cfg(feature = "compiler")]
+    #[inline]
+    pub fn plainly(&self) -> Plainly {
+        let bytes_if = |is_so: bool| if is_so { self.writable } else { 0 };
+        Plainly {
+            readable: self.readable,
+            chained: bytes_if(self.chooses != 0 && !self.reached.contains(&0)),
+            planar: bytes_if(self.chooses == 0),
+            planes: self.reached[0],
+            fetched: self.fetched.clone(),
+        }
+    }
+
     #[inline(always)]
     pub fn load(&self, card: &mut Card, address: u64, length: u64) -> Option<u64> {
-        let first = address.checked_sub(START).filter(|first| first + length <= self.readable)?;
+        let first = address.checked_sub(Aperture::START).filter(|first| first + length <= self.readable)?;
         let byte = |place: u64| {
             let offset = (first + place) as u16;
             card.graphics.latches = card.planes[usize::from(offset & !3)];
@@ -50,7 +75,7 @@ impl Aperture {
 
     #[inline(always)]
     pub fn store(&self, card: &mut Card, address: u64, length: u64, value: u64) -> Option<()> {
-        let first = address.checked_sub(START).filter(|first| first + length <= self.writable)?;
+        let first = address.checked_sub(Aperture::START).filter(|first| first + length <= self.writable)?;
         (address >= self.fetched.end.into() || address + length <= self.fetched.start.into()).then(|| {
             for place in 0..length {
                 let (offset, byte) = ((first + place) as u16, (value >> (8 * place)) as u8);

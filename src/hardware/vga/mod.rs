@@ -30,6 +30,8 @@ pub use frame::{Frame, Rgb};
 pub use raster::Timing;
 pub use raster::{Beam, CLOCK_25_MHZ, Raster, STANDARD_DOTS, STANDARD_LINES};
 use scanout::Scanout;
+#[cfg(feature = "compiler")]
+pub use {aperture::Plainly, card::Planes};
 
 /// In input status 0: a colour monitor is attached.
 const SWITCH_SENSE: u8 = 0x10;

@@ -162,6 +162,8 @@ impl Window {
     /// Runs a `&mut Machine` or a [`Session`] until it ends or the window is closed.
     pub fn run<'a>(mut self, session: impl Into<Session<'a>>) -> Result<Ending, WindowError> {
         let session = &mut session.into();
+        // A job that gets no thread is dropped, and the interpreter carries on.
+        session.machine.lend_worker(|job| _ = std::thread::Builder::new().spawn(job));
         if self.starts_with_stick {
             self.stick.plug_in(session.machine);
         }

@@ -1,0 +1,105 @@
+//! Turning a function into the host's instructions, and calling it. This is all the crate's `unsafe`.
+//!
+//! Generated code is given three pointers, each from a live `&mut` to an array of fixed size, and is sound
+//! if it stays inside those arrays, calls only what it should, and never traps.
+//!
+//! - The frame is reached only at constant slots, all below `slot::COUNT`.
+//! - RAM and its marks are reached only in `memory.rs`, after a comparison of the whole 64-bit address with
+//!   RAM's size, or at the constant address of a patched operand, which is checked as the code is written.
+//! - Video memory is reached only there too, at an offset that has been cut to 16 bits.
+//! - Those checks are dropped only where `Word` has proved them from constants, masks and the widths of
+//!   loads. Nothing that the guest or the frame holds is trusted.
+//! - The one call is to [`apply`], with a function from the instruction tables. No guest value is ever a
+//!   host address, and a guest's indirect jump only chooses among blocks by comparing.
+//! - Divisors are made safe, and floats become integers by saturating, so no instruction can trap.
+#![allow(unsafe_code)]
+
+use cranelift_codegen::Context;
+use cranelift_codegen::ir::{AbiParam, Function, Signature, types};
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+
+use super::frame::{Frame, slot};
+use crate::hardware::ram::Cells;
+use crate::hardware::vga::Planes;
+
+type Entrance = unsafe extern "C" fn(&mut [u64; slot::COUNT], &mut Cells, &mut Planes);
+
+/// The host's instruction set.
+#[derive(Clone)]
+pub struct Host(pub OwnedTargetIsa);
+
+impl Host {
+    /// Nothing if Cranelift has no back end for it, or if its numbers are not laid out as the code expects.
+    pub fn find() -> Option<Host> {
+        let mut flags = settings::builder();
+        flags.set("opt_level", "speed").ok()?;
+        flags.set("unwind_info", "false").ok()?;
+        flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
+        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+        cfg!(all(target_pointer_width = "64", target_endian = "little")).then_some(Host(isa))
+    }
+
+    /// That of an [`Entrance`].
+    pub fn signature(&self) -> Signature {
+        Signature {
+            params: vec![AbiParam::new(types::I64); 3],
+            returns: Vec::new(),
+            call_conv: self.0.default_call_conv(),
+        }
+    }
+
+    /// That of [`apply`].
+    pub fn apply_signature(&self) -> Signature {
+        let params = [types::I64, types::F64, types::F64].map(AbiParam::new).into();
+        Signature { params, returns: vec![AbiParam::new(types::F64)], ..self.signature() }
+    }
+}
+
+/// Lets generated code call a Rust function, whose own calling convention is not defined.
+#[allow(improper_ctypes_definitions, reason = "the pointer is only passed along")]
+pub extern "C" fn apply(function: fn(f64, f64) -> f64, left: f64, right: f64) -> f64 {
+    function(left, right)
+}
+
+/// A function in executable memory, which is given back when this is dropped.
+pub struct Native {
+    module: Option<JITModule>,
+    entrance: Option<Entrance>,
+}
+
+impl Native {
+    /// `function` must come from `region::write`. Gives nothing if the host refuses executable memory.
+    pub fn assemble(host: &Host, function: Function) -> Option<Native> {
+        let module = JITModule::new(JITBuilder::with_isa(host.0.clone(), default_libcall_names()));
+        let mut native = Native { module: Some(module), entrance: None };
+        let module = native.module.as_mut()?;
+        let name = module.declare_anonymous_function(&host.signature()).ok()?;
+        let defined = module.define_function(name, &mut Context::for_function(function));
+        debug_assert!(defined.is_ok(), "{defined:?}");
+        defined.and_then(|()| module.finalize_definitions()).ok()?;
+        // SAFETY: the function was compiled with this signature, in the host's C convention.
+        native.entrance =
+            Some(unsafe { std::mem::transmute::<*const u8, Entrance>(module.get_finalized_function(name)) });
+        Some(native)
+    }
+
+    #[inline]
+    pub fn run(&self, frame: &mut Frame, cells: &mut Cells, planes: &mut Planes) {
+        if let Some(entrance) = self.entrance {
+            // SAFETY: the module is alive, and the top of this file says why the code is sound.
+            unsafe { entrance(&mut frame.0, cells, planes) }
+        }
+    }
+}
+
+impl Drop for Native {
+    fn drop(&mut self) {
+        if let Some(module) = self.module.take() {
+            // SAFETY: the only pointer into it is `entrance`, and `run` borrows `self` for as long as it is in use.
+            unsafe { module.free_memory() }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! What has been learnt about each instruction that may be compiled, and what becomes of that when code changes.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::bios::regs::FarPointer;
+use crate::cpu::cache::LONGEST_PATCH;
+use crate::cpu::decode::{Fields, LONGEST_INSTRUCTION};
+use crate::cpu::instruction::Constant;
+use crate::cpu::interpreter::quick::Op;
+
+/// A jump that has gone to more places leaves its region for the others.
+const MOST_TARGETS: usize = 6;
+
+/// An address in the order of memory. The same bytes mean something else through another segment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spot {
+    pub linear: u32,
+    pub segment: u16,
+}
+
+impl From<FarPointer> for Spot {
+    fn from(at: FarPointer) -> Spot {
+        Spot { linear: at.linear(), segment: at.segment }
+    }
+}
+
+impl Spot {
+    pub fn offset(self) -> u16 {
+        (self.linear - 16 * u32::from(self.segment)) as u16
+    }
+}
+
+/// What an access has reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    Ram,
+    /// Video memory, as in mode 13h.
+    Chained,
+    /// Video memory, some planes at a time.
+    Planar,
+    /// Anything that needs the bus.
+    Slow,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ways(u8);
+
+impl Ways {
+    pub fn add(&mut self, way: Way) {
+        self.0 |= 1 << way as u8;
+    }
+
+    pub fn join(&mut self, other: Ways) {
+        self.0 |= other.0;
+    }
+
+    /// Those that can be compiled. An access that has not been seen is taken to be to RAM.
+    pub fn quick(self) -> Vec<Way> {
+        let seen = if self.0 == 0 { 1 } else { self.0 };
+        [Way::Ram, Way::Chained, Way::Planar].into_iter().filter(|&way| seen >> way as u8 & 1 != 0).collect()
+    }
+
+    fn is_only_slow(self) -> bool {
+        self.0 == 1 << Way::Slow as u8
+    }
+}
+
+#[derive(Clone)]
+pub struct Note {
+    pub op: Op,
+    pub fields: Fields,
+    pub reads: Ways,
+    pub writes: Ways,
+    /// Whether it has gone on to the next instruction, and where it has jumped to.
+    pub goes_on: bool,
+    pub targets: Vec<Spot>,
+    /// The constants that the program patches. Compiled code reads them from the instruction's own bytes.
+    pub patched: Vec<Constant>,
+    /// The program patches some other part of it.
+    is_unstable: bool,
+}
+
+impl Note {
+    pub fn is_compilable(&self) -> bool {
+        self.op.code.emit.is_some()
+            && !(self.is_unstable || self.reads.is_only_slow() || self.writes.is_only_slow())
+    }
+
+    pub fn next(&self) -> Spot {
+        self.op.after().at.into()
+    }
+
+    pub fn add_target(&mut self, target: Spot) {
+        if self.targets.len() < MOST_TARGETS && !self.targets.contains(&target) {
+            self.targets.push(target);
+        }
+    }
+
+    fn length(&self) -> u32 {
+        self.op.operands.next.wrapping_sub(self.op.at.offset).into()
+    }
+}
+
+/// Every instruction of every region has a note, and RAM tells of any change to a noted instruction's bytes.
+#[derive(Default)]
+pub struct Notes(BTreeMap<Spot, Note>);
+
+impl Notes {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn get(&self, spot: Spot) -> Option<&Note> {
+        self.0.get(&spot)
+    }
+
+    pub fn on(&mut self, op: &Op, fields: Fields) -> &mut Note {
+        self.0.entry(op.at.into()).or_insert_with(|| Note {
+            op: *op,
+            fields,
+            reads: Ways::default(),
+            writes: Ways::default(),
+            goes_on: false,
+            targets: Vec::new(),
+            patched: Vec::new(),
+            is_unstable: false,
+        })
+    }
+
+    /// Takes a change to some bytes of code, and returns the instructions that are no longer as they were compiled.
+    pub fn revise(&mut self, changed: &Range<u32>) -> Vec<Spot> {
+        let [first, end] = [changed.start.saturating_sub(LONGEST_INSTRUCTION as u32), changed.end]
+            .map(|linear| Spot { linear, segment: 0 });
+        let (mut outdated, is_patch) = (Vec::new(), changed.len() <= LONGEST_PATCH);
+        let is_gone = |&spot: &Spot, note: &mut Note| {
+            let own = changed.start.saturating_sub(spot.linear) as usize
+                ..(changed.end - spot.linear).min(note.length()) as usize;
+            match note.fields.holding(&own) {
+                _ if own.is_empty() => return false,
+                Some(constant) if note.patched.contains(&constant) => return false,
+                Some(constant) if is_patch => note.patched.push(constant),
+                _ if is_patch && note.is_unstable => return false,
+                _ => note.is_unstable = true,
+            }
+            outdated.push(spot);
+            !is_patch
+        };
+        self.0.extract_if(first..end, is_gone).for_each(drop);
+        outdated
+    }
+}
