@@ -10,8 +10,14 @@ use crate::hardware::bus::Bus;
 use crate::hardware::port::{NO_PICTURE, VERTICAL_RETRACE};
 use crate::time::Time;
 
+/// Most polling loops are short. In a program that has not been found polling for this many looks, only one in as many
+/// follows a turn for longer.
+const SHORT_TURN: usize = 24;
 const LONGEST_TURN: usize = 300;
+const LONG_LOOKS: u32 = 32;
 const MOST_TURNS: usize = 12;
+/// Skipping fewer turns than this saves less than finding them took.
+const WORTHWHILE_SKIP: u64 = 40;
 /// The CPU clocks from one look to the next: after one that found polling, and after many that did not.
 pub const SHORTEST_PATIENCE: u64 = 256;
 const LONGEST_PATIENCE: u64 = 1 << 17;
@@ -61,6 +67,7 @@ impl Cpu {
         bus.ram.journal = None;
         bus.disturb();
         let longest = if bus.is_timed() { TIMED_PATIENCE / bus.costs.clock } else { LONGEST_PATIENCE };
+        self.vain_looks = if matches!(skipped, Ok(true)) { 0 } else { self.vain_looks.wrapping_add(1) };
         self.patience = match skipped {
             Ok(true) => SHORTEST_PATIENCE,
             _ => (2 * self.patience).min(longest),
@@ -72,6 +79,7 @@ impl Cpu {
     fn skip_turns(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<bool, Halt> {
         let (mut before, mut status_loop) = ((self.state.clone(), Vec::new()), StatusLoop::default());
         let (mut skipped, mut misses) = (false, 0);
+        let worthwhile = if bus.is_timed() { 0 } else { WORTHWHILE_SKIP };
         for _ in 0..MOST_TURNS {
             let began = bus.now();
             bus.begin_poll();
@@ -98,7 +106,8 @@ impl Cpu {
             if verdict.is_none() {
                 status_loop = StatusLoop::default();
             }
-            (self.busy_until, before, skipped) = (bus.now(), after, skipped || bus.now() > ended);
+            (self.busy_until, before, skipped) =
+                (bus.now(), after, skipped || bus.now() > ended + (ended - began) * worthwhile);
             if misses == 2 {
                 bus.set_waiting(false);
                 break;
@@ -107,11 +116,17 @@ impl Cpu {
         Ok(skipped)
     }
 
+    fn longest_turn(&self, bus: &Bus) -> usize {
+        let is_long =
+            bus.is_timed() || self.vain_looks < LONG_LOOKS || self.vain_looks.is_multiple_of(LONG_LOOKS);
+        if is_long { LONGEST_TURN } else { SHORT_TURN }
+    }
+
     /// Runs until the same instruction is next, at the same depth of the stack. Says whether that came with no
     /// disturbance.
     fn take_turn(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<bool, Halt> {
         let head = (self.state.code(), self.state.stack());
-        for _ in 0..LONGEST_TURN {
+        for _ in 0..self.longest_turn(bus) {
             self.step(bus, firmware)?;
             if bus.is_disturbed() || !self.is_free(bus) || self.busy_until >= bus.horizon() {
                 break;

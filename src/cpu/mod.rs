@@ -99,6 +99,7 @@ pub struct Cpu {
     /// When next to look for a polling loop, and the clocks that were left before that.
     next_look: Time,
     patience: u64,
+    vain_looks: u32,
     breakpoints: Vec<Breakpoint>,
     hit: Option<Breakpoint>,
     /// No instruction has run since the breakpoints were set, so one that is here has been seen.
@@ -127,6 +128,7 @@ impl Cpu {
             compiler: Compiler::new(compiling, &bus.costs),
             next_look: if skip_idle { Time::ZERO } else { Time::NEVER },
             patience: idle::SHORTEST_PATIENCE,
+            vain_looks: 0,
             breakpoints: Vec::new(),
             hit: None,
             is_leaving: false,

@@ -1,4 +1,4 @@
-//! Daniel Balsom's single-instruction tests, captured from a real 80286, on both interpreters.
+//! Daniel Balsom's single-instruction tests, captured from a real 80286, on both interpreters and the compiler.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
@@ -12,6 +12,7 @@ use super::interpreter::quick::Op;
 use super::interpreter::{Pins, Run};
 use super::state::State;
 use crate::hardware::bus::{Direct, VideoPath};
+use crate::hardware::high_memory::HighMemory;
 use crate::hardware::profile::Profile;
 use crate::hardware::ram::{self, Ram};
 use crate::hardware::vga::Card;
@@ -23,7 +24,9 @@ const SEGMENTS: [&str; 4] = ["es", "cs", "ss", "ds"];
 /// Nothing but memory, with the A20 gate open.
 struct Rig {
     ram: Ram,
+    /// What is above RAM. The quick ways read their part of it from `high`.
     above: BTreeMap<u32, u8>,
+    high: HighMemory,
 }
 
 impl Pins for Rig {
@@ -39,7 +42,12 @@ impl Pins for Rig {
         for (address, byte) in (address..).zip(value.to_le_bytes()).take(size.bytes() as usize) {
             match (address as usize) < ram::SIZE {
                 true => _ = self.ram.write(address, &[byte]),
-                false => _ = self.above.insert(address, byte),
+                false => {
+                    self.above.insert(address, byte);
+                    if HighMemory::is_upper(address.into(), 1) {
+                        self.high.burn(address, &[byte]);
+                    }
+                }
             }
         }
     }
@@ -71,8 +79,21 @@ fn bytes(state: &Value) -> impl Iterator<Item = (u32, u8)> {
     state["ram"].as_array().into_iter().flatten().map(|pair| (number(&pair[0]), number(&pair[1]) as u8))
 }
 
+/// What has the first try at each instruction. The full interpreter runs whatever that leaves.
+type Engine = fn(&Op, &mut State, &mut Direct) -> bool;
+
+const ENGINES: &[Engine] = &[
+    |_, _, _| false,
+    |op, state, direct| (op.code.quick)(state, direct, &[*op, op.after()], 1 << 40).undone() == 0,
+    #[cfg(feature = "compiler")]
+    |op, state, direct| {
+        let trusts = state.ip & 8 == 0;
+        super::compiler::alone::run_alone(op, state, direct, &Profile::default().costs(), trusts)
+    },
+];
+
 /// What is not as the chip had it.
-fn differences(test: &Value, rig: &mut Rig, quickly: bool) -> Vec<String> {
+fn differences(test: &Value, rig: &mut Rig, engine: Engine) -> Vec<String> {
     let (mut state, before, after) = (State::new(true), &test["initial"]["regs"], &test["final"]["regs"]);
     let word = |name: &str| number(&before[name]) as u16;
     (0..).zip(GENERAL).for_each(|(place, name)| state.set_word(Register::numbered(place), word(name)));
@@ -89,8 +110,9 @@ fn differences(test: &Value, rig: &mut Rig, quickly: bool) -> Vec<String> {
         let code =
             std::array::from_fn(|place| rig.read(state.code().plus(place as u16).linear(), Size::Byte) as u8);
         let op: Op = decode(&code, state.code(), &costs).op;
-        let direct = &mut Direct { cells: &mut rig.ram.cells, card, video: &VideoPath::SHUT };
-        if !quickly || (op.code.quick)(&mut state, direct, &[op, op.after()], 1 << 40).undone() > 0 {
+        let direct =
+            &mut Direct { cells: &mut rig.ram.cells, card, high: &rig.high, video: &VideoPath::SHUT };
+        if !engine(&op, &mut state, direct) {
             execute(&mut state, rig, &op);
         }
         if state.halted {
@@ -128,7 +150,7 @@ fn differences(test: &Value, rig: &mut Rig, quickly: bool) -> Vec<String> {
 fn every_vector_passes() {
     let folder = std::env::var("MODE13_CPU_VECTORS").expect("MODE13_CPU_VECTORS is set");
     let (mut count, mut failures) = (0, Vec::new());
-    let mut rig = Rig { ram: Ram::new(), above: BTreeMap::new() };
+    let mut rig = Rig { ram: Ram::new(), above: BTreeMap::new(), high: HighMemory::new() };
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.extension().is_none_or(|extension| extension != "gz") {
             continue;
@@ -136,7 +158,8 @@ fn every_vector_passes() {
         for line in BufReader::new(flate2::read::GzDecoder::new(std::fs::File::open(&path).unwrap())).lines()
         {
             let test: Value = serde_json::from_str(&line.unwrap()).unwrap();
-            let wrong = [differences(&test, &mut rig, true), differences(&test, &mut rig, false)].concat();
+            let wrong: Vec<String> =
+                ENGINES.iter().flat_map(|&engine| differences(&test, &mut rig, engine)).collect();
             count += 1;
             if !wrong.is_empty() {
                 failures.push(format!(

@@ -54,6 +54,20 @@ impl HighMemory {
         }
     }
 
+    /// Whether some bytes are all in ROM or the EMS frame. There the A20 gate plays no part.
+    #[inline(always)]
+    pub fn is_upper(address: u64, length: u64) -> bool {
+        address >= ROM.into() && address + length <= EXTENDED.into()
+    }
+
+    /// Up to eight bytes as a little-endian number.
+    #[inline(never)]
+    pub fn load(&self, address: u32, length: u32) -> u64 {
+        (0..length.min(8))
+            .map(|place| u64::from(self.read(address.saturating_add(place))) << (8 * place))
+            .sum()
+    }
+
     #[inline]
     pub fn write(&mut self, address: u32, byte: u8) {
         let Some(place) = self.place(address) else { return };

@@ -76,7 +76,12 @@ impl Machine {
 
     /// [Peeks](Machine::peek) at `length` bytes.
     pub fn peek_bytes(&self, address: u32, length: usize) -> Vec<u8> {
-        (0..length).map(|offset| self.bus().peek_byte(address.saturating_add(offset as u32))).collect()
+        let ram = self.bus().ram.bytes().get(address as usize..).unwrap_or_default();
+        let mut bytes = ram[..length.min(ram.len())].to_vec();
+        bytes.extend(
+            (bytes.len()..length).map(|offset| self.bus().peek_byte(address.saturating_add(offset as u32))),
+        );
+        bytes
     }
 
     /// Writes bytes, one after another.

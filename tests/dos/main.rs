@@ -2,6 +2,8 @@
 //! specifications, or come from the host's own CPU.
 
 mod caller;
+#[cfg(feature = "compiler")]
+mod compiler;
 mod debugging;
 mod drivers;
 mod earned;

@@ -37,7 +37,7 @@ fn workloads_print_the_hashes_that_other_emulators_agree_on() {
     }
 }
 
-const DEMOS: [(&str, &[u8]); 3] = [
+pub const DEMOS: [(&str, &[u8]); 3] = [
     ("bars", include_bytes!("../../demos/dos/bars.com")),
     ("fire", include_bytes!("../../demos/dos/fire.com")),
     ("tunnel", include_bytes!("../../demos/dos/tunnel.com")),

@@ -14,7 +14,7 @@ const PROLOGUE: &[u8] = &[
     0xFF, 0x46, 0x02, 0x5D, 0xCF,
 ];
 
-fn config(cases: u32) -> ProptestConfig {
+pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(13),

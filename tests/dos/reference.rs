@@ -5,7 +5,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use mode13::{Machine, Program, Time};
+use mode13::{Compiling, Machine, Program, Time};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::nasm::assemble;
@@ -70,9 +70,10 @@ fn on_host(source: &str) -> Vec<Record> {
     records(&output.stdout)
 }
 
-fn on_mode13(source: &str) -> Vec<Record> {
+fn on_mode13(source: &str, compiling: Compiling) -> Vec<Record> {
     let folder = files(&[("A.COM", &assemble(source)), ("RUN.BAT", b"@a > out")]);
-    let mut machine = Machine::with_program(Program::new(folder, "RUN.BAT").unwrap());
+    let mut machine =
+        Machine::builder().compiling(compiling).program(Program::new(folder, "RUN.BAT").unwrap()).build();
     machine.step_until_exit(Time::from_secs(60)).unwrap();
     let output = records(&machine.disk().read("OUT").unwrap());
     assert_eq!(finish(machine).1, "");
@@ -92,7 +93,8 @@ fn compare(cases: &[Case], input: impl Fn(usize) -> Record) {
     );
     source += ".end:\n";
 
-    let (theirs, ours) = (on_host(&source), on_mode13(&source));
+    let (theirs, ours) = (on_host(&source), on_mode13(&source, Compiling::Never));
+    assert!(on_mode13(&source, Compiling::AtOnce) == ours, "compiled code differs");
     assert_eq!([theirs.len(), ours.len()], [cases.len() * INPUTS; 2]);
     let failure = |((Case(text, flags, slack), theirs), ours): ((&Case, &[Record]), &[Record])| {
         let differs = |&number: &usize| {

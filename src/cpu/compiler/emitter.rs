@@ -3,10 +3,12 @@
 //! Registers and flags are only names too, until a block ends. So a flag that nothing reads is never worked
 //! out, and an instruction that meets anything unusual can leave as if it had not begun.
 
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, SigRef, Value};
+use std::cell::Cell;
+
+use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Signature, Type, Value};
 use cranelift_frontend::Variable;
 
-use super::frame::{Needs, Stack, slot, slot_of};
+use super::frame::{Habits, Needs, Stack, slot, slot_of};
 use super::notes::Note;
 use super::word::{Pen, Word, type_of};
 use crate::cpu::flags::{self, Flag};
@@ -47,7 +49,7 @@ impl Usage {
     pub fn size(&self, slot: usize) -> Size {
         match slot {
             ..slot::CARRY if self.wide >> slot & 1 == 0 => Size::Word,
-            slot::RESULT | slot::TIME_LEFT => Size::Qword,
+            slot::RESULT | slot::TIME_LEFT | slot::READ_COSTS..slot::PLANES => Size::Qword,
             _ => Size::Dword,
         }
     }
@@ -67,6 +69,8 @@ pub struct Parts<'a, 'f> {
 pub struct Changes<'a, 'f> {
     pub slots: [Option<Word<'a, 'f>>; slot::CHANGING],
     pub parts: [Parts<'a, 'f>; 8],
+    /// The last result, zero-extended, which is quicker to test for zero.
+    pub result: Option<Word<'a, 'f>>,
     pub reals: Option<[Value; 8]>,
     pub stack: Stack,
     /// Picoseconds that are yet to be taken from the time that is left.
@@ -79,11 +83,15 @@ pub struct Desk<'a, 'f> {
     pub frame: Value,
     pub cells: Value,
     pub planes: Value,
+    pub high: Value,
     pub integers: [Variable; slot::CHANGING],
     pub reals: [Variable; 8],
-    pub apply: SigRef,
     pub costs: &'a Costs,
     pub guess: Usage,
+    /// What the steady slots can be taken to hold, unless the region changes them.
+    pub habits: Habits,
+    /// Those of them that the code has relied on.
+    pub relied_on: Cell<Habits>,
 }
 
 impl<'a, 'f> Desk<'a, 'f> {
@@ -95,17 +103,38 @@ impl<'a, 'f> Desk<'a, 'f> {
         Word::of(self.pen, value)
     }
 
+    /// Calls an `extern "C"` function whose parameters are of the arguments' types.
+    pub fn call(&self, function: *const (), arguments: &[Value], result: Type) -> Value {
+        let address = Word::Known(function.expose_provenance() as u64).value(self.pen);
+        let code = &mut self.pen.borrow_mut();
+        let params =
+            arguments.iter().map(|&argument| AbiParam::new(code.func.dfg.value_type(argument))).collect();
+        let signature =
+            Signature { params, returns: vec![AbiParam::new(result)], ..code.func.signature.clone() };
+        let signature = code.import_signature(signature);
+        let call = code.ins().call_indirect(signature, address, arguments);
+        code.inst_results(call)[0]
+    }
+
+    fn habit(&self, slot: usize) -> Option<Word<'a, 'f>> {
+        let (place, mut relied_on) = (slot.checked_sub(slot::STEADY.start)?, self.relied_on.get());
+        let habit = (*self.habits.0.get(place)?)?;
+        relied_on.0[place] = Some(habit);
+        self.relied_on.set(relied_on);
+        Some(u64::from(habit).into())
+    }
+
     /// A slot as it is after some changes.
     pub fn read(&self, changes: &Changes<'a, 'f>, slot: usize) -> Word<'a, 'f> {
         let word = match changes.slots.get(slot) {
             Some(&Some(word)) => return word,
-            _ if !self.guess.changes(slot) => self.stored(slot),
+            _ if !self.guess.changes(slot) => self.habit(slot).unwrap_or_else(|| self.stored(slot)),
             _ => {
                 let value = self.pen.borrow_mut().use_var(self.integers[slot]);
                 Word::of(self.pen, value).within(self.guess.size(slot).mask())
             }
         };
-        if (slot::CARRY..slot::RESULT).contains(&slot) { word & 1 } else { word }
+        if (slot::CARRY..slot::BASES).contains(&slot) { word & 1 } else { word }
     }
 }
 
@@ -184,7 +213,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
                 self.now.slots[slot] = Some(truth.choose(self.desk.read(&early, slot), late));
             }
         }
-        self.now.parts = Default::default();
+        (self.now.parts, self.now.result) = Default::default();
         if let Some(late) = self.now.reals {
             let (early, truth) = (self.reals_after(&early), truth.value(self.desk.pen));
             let code = &mut self.desk.pen.borrow_mut();
@@ -256,7 +285,11 @@ impl<'a, 'f> Core for Emitter<'a, 'f> {
     }
 
     fn flag(&mut self, flag: Flag) -> Self::Int {
-        slot_of(flag).map_or_else(|| flags::in_result(self.read(slot::RESULT), flag), |slot| self.read(slot))
+        match (slot_of(flag), self.now.result) {
+            (Some(slot), _) => self.read(slot),
+            (None, Some(result)) if flag == Flag::Zero => result.equals(0),
+            _ => flags::in_result(self.read(slot::RESULT), flag),
+        }
     }
 
     fn set_flag(&mut self, flag: Flag, truth: Self::Int) {
@@ -265,12 +298,14 @@ impl<'a, 'f> Core for Emitter<'a, 'f> {
             None => {
                 let result = flags::result_with(|other| if other == flag { truth } else { self.flag(other) });
                 self.write(slot::RESULT, result);
+                self.now.result = None;
             }
         }
     }
 
     fn set_result(&mut self, result: Self::Int, size: Size) {
         self.write(slot::RESULT, result.signed(size));
+        self.now.result = Some(result & size.mask());
     }
 
     fn fault_if(&mut self, truth: Self::Int, _: Exception) -> Step<'a, 'f> {
@@ -336,5 +371,17 @@ impl<'a, 'f> Core for Emitter<'a, 'f> {
     fn status_word(&mut self) -> Self::Int {
         self.usage.needs.x87 = true;
         self.read(slot::STATUS) | (self.read(slot::TOP) & 7) << 11
+    }
+
+    fn control_word(&mut self) -> Self::Int {
+        self.usage.needs.x87 = true;
+        self.read(slot::CONTROL)
+    }
+
+    /// The code that follows is written for the rounding that this instruction was seen to choose.
+    fn set_control_word(&mut self, word: Self::Int) {
+        self.give_up_if((word >> 10 & 3).differs(u64::from(self.note.rounding)));
+        (self.usage.needs.x87, self.now.stack.rounding) = (true, self.note.rounding);
+        self.write(slot::CONTROL, word & 0xFFFF);
     }
 }

@@ -5,6 +5,7 @@ use crate::cpu::fpu::Real;
 use crate::cpu::instruction::{Register, Segment, Size};
 use crate::cpu::state::State;
 use crate::hardware::bus::Direct;
+use crate::hardware::vga::Aperture;
 
 /// The places in a [`Frame`]. Some are the first of several.
 pub mod slot {
@@ -13,12 +14,13 @@ pub mod slot {
     pub const ADJUST: usize = CARRY + 1;
     pub const OVERFLOW: usize = ADJUST + 1;
     pub const DIRECTION: usize = OVERFLOW + 1;
+    pub const BASES: usize = DIRECTION + 1;
     /// Holds the zero, sign and parity flags.
-    pub const RESULT: usize = DIRECTION + 1;
-    pub const BASES: usize = RESULT + 1;
-    pub const TOP: usize = BASES + 6;
+    pub const RESULT: usize = BASES + 6;
+    pub const TOP: usize = RESULT + 1;
     pub const STATUS: usize = TOP + 1;
-    pub const LATCHES: usize = STATUS + 1;
+    pub const CONTROL: usize = STATUS + 1;
+    pub const LATCHES: usize = CONTROL + 1;
     /// In picoseconds.
     pub const TIME_LEFT: usize = LATCHES + 1;
     /// The integers before this are those that code can change.
@@ -31,15 +33,42 @@ pub mod slot {
     pub const LIMITS: usize = DOOR + 1;
     pub const READ_COSTS: usize = LIMITS + 6;
     pub const WRITE_COSTS: usize = READ_COSTS + 4;
-    /// How many bytes of video memory can be reached in each way.
-    pub const READABLE: usize = WRITE_COSTS + 4;
-    pub const CHAINED: usize = READABLE + 1;
-    pub const PLANAR: usize = CHAINED + 1;
+    /// Whether video memory cannot be read.
+    pub const UNREADABLE: usize = WRITE_COSTS + 4;
+    /// The first offset in video memory that a chained write must keep off, and then how many.
+    pub const BARRED_CHAINED: usize = UNREADABLE + 1;
+    pub const BARRED_PLANAR: usize = BARRED_CHAINED + 2;
     /// The bits of a cell that a planar write changes.
-    pub const PLANES: usize = PLANAR + 1;
-    /// The first address that the beam is fetching, and then how many.
-    pub const FETCHED: usize = PLANES + 1;
-    pub const COUNT: usize = FETCHED + 2;
+    pub const PLANES: usize = BARRED_PLANAR + 2;
+    pub const COUNT: usize = PLANES + 1;
+
+    /// The direction flag and the segments. Most code only ever meets one value of each.
+    pub const STEADY: std::ops::Range<usize> = DIRECTION..RESULT;
+}
+
+/// What is in the steady slots.
+fn steady(state: &State) -> [u32; 7] {
+    let [es, cs, ss, ds, fs, gs] = state.segments.map(|descriptor| descriptor.base);
+    [state.flags.get(Flag::Direction).into(), es, cs, ss, ds, fs, gs]
+}
+
+/// The one value that each steady slot has been seen to have, if it has had only one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Habits(pub [Option<u32>; 7]);
+
+impl Habits {
+    pub fn of(state: &State) -> Habits {
+        Habits(steady(state).map(Some))
+    }
+
+    pub fn shared_with(self, other: Habits) -> Habits {
+        Habits(std::array::from_fn(|place| self.0[place].filter(|_| self.0[place] == other.0[place])))
+    }
+
+    #[inline]
+    pub fn hold_in(&self, state: &State) -> bool {
+        self.0.iter().zip(steady(state)).all(|(habit, value)| habit.is_none_or(|habit| habit == value))
+    }
 }
 
 const TRUTHS: [(usize, Flag); 4] = [
@@ -118,15 +147,20 @@ impl Frame {
                 slots[slot::READ_COSTS + size] = video.read_costs[size].into();
                 slots[slot::WRITE_COSTS + size] = video.write_costs[size].into();
             }
-            (slots[slot::READABLE], slots[slot::CHAINED], slots[slot::PLANAR]) =
-                (plain.readable, plain.chained, plain.planar);
-            (slots[slot::PLANES], slots[slot::LATCHES]) =
-                (plain.planes.into(), direct.card.graphics.latches.into());
-            (slots[slot::FETCHED], slots[slot::FETCHED + 1]) =
-                (plain.fetched.start.into(), plain.fetched.len() as u64);
+            let fetched =
+                [u64::from(plain.fetched.start).wrapping_sub(Aperture::START), plain.fetched.len() as u64];
+            for (slot, is_open) in
+                [(slot::BARRED_CHAINED, plain.is_chained), (slot::BARRED_PLANAR, plain.is_planar)]
+            {
+                [slots[slot], slots[slot + 1]] = if is_open { fetched } else { [0, Aperture::BYTES] };
+            }
+            (slots[slot::UNREADABLE], slots[slot::PLANES]) =
+                ((!plain.is_readable).into(), plain.planes.into());
+            slots[slot::LATCHES] = direct.card.graphics.latches.into();
         }
         if needs.x87 {
             (slots[slot::TOP], slots[slot::STATUS]) = (state.fpu.place(0) as u64, state.fpu.status.into());
+            slots[slot::CONTROL] = state.fpu.control.into();
             for depth in 0..8 {
                 let real = state.fpu.contents(depth);
                 slots[slot::STACK + usize::from(depth)] = real.value().to_bits();
@@ -159,6 +193,7 @@ impl Frame {
         }
         if needs.x87 {
             state.fpu.set_status_word((slots[slot::STATUS] | (slots[slot::TOP] & 7) << 11) as u16);
+            state.fpu.control = slots[slot::CONTROL] as u16;
             for depth in 0..8 {
                 state.fpu.set(depth, f64::from_bits(slots[slot::STACK + usize::from(depth)]).into());
                 if exit >> 16 >> depth & 1 == 0 {

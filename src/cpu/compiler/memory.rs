@@ -6,15 +6,24 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 
 use super::emitter::{Emitter, End, Step};
 use super::frame::slot;
+use super::native::load_upper;
 use super::notes::Way;
 use super::word::{Word, type_of};
 use crate::cpu::instruction::{Constant, Segment, Size};
 use crate::cpu::meaning::Int;
+use crate::hardware::high_memory::{EXTENDED, ROM};
 use crate::hardware::ram;
 use crate::hardware::vga::Aperture;
 
 /// The access cannot trap, and need not be aligned.
 const PLAIN: MemFlagsData = MemFlagsData::new().with_notrap();
+
+/// The two parts of a linear address. The base is often known.
+#[derive(Clone, Copy)]
+struct Address<'a, 'f> {
+    base: Word<'a, 'f>,
+    offset: Word<'a, 'f>,
+}
 
 impl<'a, 'f> Emitter<'a, 'f> {
     pub(super) fn base(&self, segment: Segment) -> Word<'a, 'f> {
@@ -73,11 +82,12 @@ impl<'a, 'f> Emitter<'a, 'f> {
             _ => (offset + (size.bytes() - 1)).is_below(self.read(slot::LIMITS + segment as usize) + 1),
         };
         self.require(fits, way_out);
-        let address = self.base(segment) + offset;
+        let address = Address { base: self.base(segment), offset };
 
         let ways = if value.is_some() { self.note.writes } else { self.note.reads }.quick();
         let (&last, others) = ways.split_last().ok_or(End::GiveUp)?;
-        if last != Way::Ram {
+        let is_video = matches!(last, Way::Chained | Way::Planar);
+        if is_video {
             self.usage.needs.video = true;
             let costs = self.desk.costs;
             let slowest = [costs.video_read[2], costs.video_write_shown[2], costs.video_write_blank[2]];
@@ -100,7 +110,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
             let results = [(); 3].map(|()| pen.borrow_mut().append_block_param(done, types::I64));
             results.map(|result| Word::of(pen, result))
         };
-        if last != Way::Ram && value.is_none() {
+        if is_video && value.is_none() {
             self.write(slot::LATCHES, latches & 0xFFFF_FFFF);
         }
         self.bus_time = self.bus_time + cost;
@@ -111,49 +121,67 @@ impl<'a, 'f> Emitter<'a, 'f> {
     fn reach(
         &self,
         way: Way,
-        address: Word<'a, 'f>,
+        address: Address<'a, 'f>,
         size: Size,
         value: Option<Word<'a, 'f>>,
         miss: Block,
     ) -> [Word<'a, 'f>; 3] {
         let (cells, none) = (self.desk.cells, Word::Known(0));
-        if way != Way::Ram {
-            return self.reach_video(way, address, size, value, miss);
+        let latches =
+            || if self.note.reads.quick().contains(&Way::Chained) { self.read(slot::LATCHES) } else { none };
+        match way {
+            Way::Ram => {}
+            Way::Upper => {
+                return [self.reach_upper(address.base + address.offset, size, miss), none, latches()];
+            }
+            _ => return self.reach_video(way, address, size, value, miss),
         }
-        self.require(address.is_below(ram::SIZE as u64 - size.bytes() + 1), miss);
+        let (end, Address { base, offset }) = (ram::SIZE as u64 - size.bytes() + 1, address);
+        let address = base + offset;
+        self.require(
+            if let Word::Known(base) = base {
+                offset.is_below(end.saturating_sub(base))
+            } else {
+                address.is_below(end)
+            },
+            miss,
+        );
         let Some(value) = value else {
-            let latches = if self.note.reads.quick().len() > 1 { self.read(slot::LATCHES) } else { none };
-            return [self.peek(cells, address, size), none, latches];
+            return [self.peek(cells, address, size), none, latches()];
         };
         self.require(self.peek(cells, address + ram::SIZE as u64, size).equals(0), miss);
         self.poke(cells, address, size, value);
         [none; 3]
     }
 
+    fn reach_upper(&self, address: Word<'a, 'f>, size: Size, miss: Block) -> Word<'a, 'f> {
+        let (pen, starts) = (self.desk.pen, u64::from(EXTENDED - ROM) - size.bytes() + 1);
+        self.require((address - u64::from(ROM)).is_below(starts), miss);
+        let [address, length] = [address, size.bytes().into()].map(|word| word.value(pen));
+        Word::of(pen, self.desk.call(load_upper as *const (), &[self.desk.high, address, length], types::I64))
+    }
+
     fn reach_video(
         &self,
         way: Way,
-        address: Word<'a, 'f>,
+        address: Address<'a, 'f>,
         size: Size,
         value: Option<Word<'a, 'f>>,
         miss: Block,
     ) -> [Word<'a, 'f>; 3] {
-        let (planes, first, beyond) = (self.desk.planes, address - Aperture::START, size.bytes() - 1);
-        let room = self.read(match (way, value) {
-            (_, None) => slot::READABLE,
-            (Way::Chained, _) => slot::CHAINED,
-            _ => slot::PLANAR,
-        });
-        self.require(first.is_below(room), miss);
-        if beyond > 0 {
-            self.require((first + beyond).is_below(room), miss);
-        }
+        let (planes, first, beyond) =
+            (self.desk.planes, address.offset + (address.base - Aperture::START), size.bytes() - 1);
+        self.require(first.is_below(Aperture::BYTES - beyond), miss);
         // A cell has a byte for each plane. Chained, the address's low bits choose the plane as well.
         let offset = |place: u64| (first + place) & 0xFFFF;
         let chained_cell = |place| (offset(place) & 0xFFFC) << 2;
-        let chained = |place| chained_cell(place) | offset(place) & 3;
+        let chained = |place| {
+            let group = offset(place) & 0xFFFC;
+            offset(place) + (group + (group << 1))
+        };
 
         let Some(value) = value else {
+            self.divert(self.read(slot::UNREADABLE), true, miss);
             let byte = |place| self.peek(planes, chained(place), Size::Byte) << (8 * place);
             let loaded = (0..=beyond).map(byte).fold(Word::Known(0), |all, byte| all | byte);
             return [
@@ -162,9 +190,9 @@ impl<'a, 'f> Emitter<'a, 'f> {
                 self.peek(planes, chained_cell(beyond), Size::Dword),
             ];
         };
-        let is_fetched =
-            (address + beyond - self.read(slot::FETCHED)).is_below(self.read(slot::FETCHED + 1) + beyond);
-        self.divert(is_fetched, true, miss);
+        let barred = if way == Way::Chained { slot::BARRED_CHAINED } else { slot::BARRED_PLANAR };
+        let past = first + beyond - self.read(barred);
+        self.divert(past.is_below(self.read(barred + 1) + beyond), true, miss);
         for place in 0..=beyond {
             let byte = value >> (8 * place) & 0xFF;
             if way == Way::Chained {

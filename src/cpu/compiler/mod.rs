@@ -3,9 +3,12 @@
 //! Compiled code does only what the quick interpreter would have done, from the same meanings, and hands
 //! back whenever that would give up. So when, and whether, anything is compiled is a matter of speed alone.
 //!
-//! This file decides what to compile and keeps the results. `scout` takes `notes` on the code, `outline`
-//! picks a region from them, and `region` writes it with the `emitter`.
+//! This file finds hot spots and runs compiled code. At a hot spot the `scout` takes `notes`, `outline` picks a
+//! region from them, `choice` says whether it is worth it, and `region` writes it with the `emitter`.
 
+#[cfg(test)]
+pub mod alone;
+mod choice;
 mod emitter;
 mod frame;
 mod memory;
@@ -17,16 +20,15 @@ mod scout;
 mod word;
 mod x87;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc::Receiver;
 
 use emitter::{Emitter, Step};
-use frame::{Frame, Needs, Stack, Why, slot};
+use frame::{Frame, Habits, Needs, Stack, Why, slot};
 use native::{Host, Native};
 use notes::{Notes, Spot};
-use outline::{MOST_INSTRUCTIONS, Outline};
 use region::Head;
 
 use super::cache::Cache;
@@ -38,27 +40,18 @@ use crate::hardware::bus::Direct;
 use crate::hardware::high_memory::EXTENDED;
 use crate::hardware::profile::Costs;
 
-/// Arrivals by the interpreter at one address that make it hot.
-const HOT: i32 = 6000;
+/// Arrivals by the interpreter at one address that earn it a look.
+const HOT: i32 = 10_000;
 /// An address that was no use has this many more to go.
-const COOLED: i32 = -50 * HOT;
+const COOLED: i32 = -100 * HOT;
 /// In the table of heat, this and above are the numbers of entries.
 const FIRST_ENTRY: i32 = 1 << 30;
 
-/// Compiling is paid for with arrivals, so it can never take much longer than interpreting has. These are
-/// the debt at the start, which spares a short run, and the price of a region and of each instruction in it.
-const FIRST_DEBT: i64 = 100_000;
-const REGION_PRICE: i64 = 10_000;
-const INSTRUCTION_PRICE: i64 = 1500;
+/// Going into compiled code and out again takes as long as interpreting this many instructions.
+const DOOR_PRICE: u64 = 12;
 
-const SCOUTED_STEPS: usize = 3000;
-/// Going in and out takes about as long as interpreting this many instructions.
-const WORTHWHILE_RUN: u64 = 8;
-/// An entry is closed when its short runs outnumber its worthwhile ones by so many.
+/// An entry is closed when its runs that were not worth the door outnumber what the others earned by so many.
 const PATIENCE: i32 = 5000;
-/// Beyond either, everything is forgotten. The regions then take about 16 MB.
-const MOST_ENTRIES: usize = 512;
-const MOST_NOTES: usize = 50_000;
 
 /// A meaning, as the compiler runs it.
 pub type Emit = for<'a, 'f> fn(&mut Emitter<'a, 'f>, Instruction) -> Step<'a, 'f>;
@@ -72,6 +65,9 @@ struct Plan {
     entries: Vec<Head>,
     spots: BTreeSet<Spot>,
     needs: Needs,
+    habits: Habits,
+    /// How much had been learnt when it was written.
+    lessons: u64,
     /// In picoseconds.
     worthwhile_run: i64,
 }
@@ -104,11 +100,10 @@ pub struct Compiler {
     host: Option<Host>,
     /// For each address in the first megabyte.
     heat: Vec<i32>,
-    credit: i64,
+    /// The arrivals at hot spots that have not yet paid for compiling.
+    arrivals: BTreeMap<Spot, u64>,
     notes: Notes,
     entries: Vec<Entry>,
-    /// The exits for whose sake a region has been compiled again.
-    mended: BTreeSet<Spot>,
     /// The region that the worker has.
     pending: Option<(Plan, Receiver<Option<Native>>)>,
     frame: Frame,
@@ -129,10 +124,9 @@ impl Compiler {
             costs: costs.clone(),
             host: None,
             heat: Vec::new(),
-            credit: -FIRST_DEBT,
+            arrivals: BTreeMap::new(),
             notes: Notes::default(),
             entries: Vec::new(),
-            mended: BTreeSet::new(),
             pending: None,
             frame: Frame([0; slot::COUNT]),
         }
@@ -161,7 +155,7 @@ impl Compiler {
         if *heat >= FIRST_ENTRY {
             return true;
         }
-        (*heat, self.credit) = (*heat + 1, self.credit + 1);
+        *heat += 1;
         *heat >= HOT || self.compiling == Compiling::AtOnce && *heat > 0
     }
 
@@ -176,6 +170,13 @@ impl Compiler {
             self.consider(scene, None);
         }
         while let Some(number) = self.entry_at(scene.state.code().linear()) {
+            let Entry { head: (spot, _), region, .. } = &self.entries[number];
+            if !region.plan.habits.hold_in(scene.state) {
+                // It will soon be hot again, and is then compiled for any value.
+                self.notes.add_habits(*spot, Habits::of(scene.state));
+                self.close(number, 0);
+                break;
+            }
             let why;
             (why, time_left) = self.enter(number, scene, time_left);
             let is_chained = why == Why::Onward && self.entry_at(scene.state.code().linear()).is_some();
@@ -202,7 +203,7 @@ impl Compiler {
             entry.head.0 == state.code().into() && (!plan.needs.x87 || entry.head.1 == Stack::of(state));
         let (why, after) = if fits && frame.fill(state, direct, plan.needs) {
             (frame.0[slot::DOOR], frame.0[slot::TIME_LEFT]) = (entry.door, time_left as u64);
-            native.run(frame, direct.cells, &mut direct.card.planes);
+            native.run(frame, direct);
             (frame.empty(state, direct, plan.needs), frame.0[slot::TIME_LEFT] as i64)
         } else {
             (Why::Rare, time_left)
@@ -212,98 +213,6 @@ impl Compiler {
             entry.patience = PATIENCE.min(entry.patience + worth - i32::from(worth == 0));
         }
         (why, after)
-    }
-
-    /// CS:IP is hot. If a region keeps leaving there, it is first compiled again with what has been learnt since.
-    #[cold]
-    fn consider(&mut self, scene: &mut Scene, left: Option<(Rc<Region>, Why)>) {
-        let head @ (spot, _) = (Spot::from(scene.state.code()), Stack::of(scene.state));
-        let is_eager = self.compiling == Compiling::AtOnce;
-        self.heat[spot.linear as usize] = if is_eager { -HOT } else { 0 };
-        if self.pending.is_some() || self.credit < 0 && !is_eager {
-            return;
-        }
-        if self.entries.len() > MOST_ENTRIES || self.notes.len() > MOST_NOTES {
-            return *self = Compiler { credit: 0, ..self.clone() };
-        }
-        self.credit -= REGION_PRICE;
-        scout::explore(
-            &mut self.notes,
-            scene.cache,
-            scene.state.clone(),
-            scene.direct,
-            scene.reaches_video,
-            SCOUTED_STEPS,
-        );
-        let is_compilable = self.notes.get(spot).is_some_and(|note| note.is_compilable());
-        let is_started = match left {
-            _ if !is_compilable => false,
-            Some((region, _)) if region.plan.spots.len() < MOST_INSTRUCTIONS && self.mended.insert(spot) => {
-                self.compile(region.plan.entries.clone())
-            }
-            Some((_, Why::Surprise)) => false,
-            _ => self.compile(vec![head]),
-        };
-        if !is_started {
-            self.heat[spot.linear as usize] = COOLED;
-        }
-    }
-
-    /// Returns false if there is too little there to be worth it.
-    fn compile(&mut self, mut entries: Vec<Head>) -> bool {
-        let spots: Vec<Spot> = entries.iter().map(|head| head.0).collect();
-        // A region takes over the older ones that it reaches, or else leads into them.
-        let mut outline = Outline::from(&spots, &self.notes, |_| false);
-        if outline.is_cut {
-            outline = Outline::from(&spots, &self.notes, |spot| self.entry_at(spot.linear).is_some());
-        }
-        let older = self.entries.iter().map(|entry| entry.head);
-        entries.extend(older.filter(|(spot, _)| outline.spots.contains(spot) && !spots.contains(spot)));
-        entries.retain(|(spot, _)| outline.spots.contains(spot));
-        outline.heads.extend(entries.iter().map(|head| head.0));
-        let notes = || outline.spots.iter().filter_map(|&spot| self.notes.get(spot));
-        let loops = notes().any(|note| note.targets.iter().any(|target| outline.spots.contains(target)));
-        let is_worthwhile =
-            loops || outline.spots.len() as u64 >= WORTHWHILE_RUN || self.compiling == Compiling::AtOnce;
-        self.host = self.host.take().or_else(Host::find);
-        let Some(host) = self.host.clone().filter(|_| is_worthwhile && !entries.is_empty()) else {
-            return false;
-        };
-
-        let mean_cost = notes().map(|note| u64::from(note.op.cost)).sum::<u64>() / outline.spots.len() as u64;
-        let (function, needs) = region::write(&host, &self.costs, &self.notes, &outline, &entries);
-        self.credit -= INSTRUCTION_PRICE * outline.spots.len() as i64;
-        let plan = Plan {
-            entries,
-            spots: outline.spots,
-            needs,
-            worthwhile_run: (WORTHWHILE_RUN * mean_cost).max(1) as i64,
-        };
-        let (sender, receiver) = mpsc::channel();
-        let job: Box<dyn FnOnce() + Send> =
-            Box::new(move || _ = sender.send(Native::assemble(&host, function)));
-        match &self.worker {
-            Some(worker) => worker(job),
-            None => job(),
-        }
-        self.pending = Some((plan, receiver));
-        self.collect();
-        true
-    }
-
-    /// Opens the entries of the region that was being assembled, if it is ready.
-    fn collect(&mut self) {
-        let Some((plan, receiver)) = self.pending.take() else { return };
-        let region = match receiver.try_recv() {
-            Ok(Some(native)) => Rc::new(Region { plan, native }),
-            Err(TryRecvError::Empty) => return self.pending = Some((plan, receiver)),
-            _ => return plan.entries.iter().for_each(|(spot, _)| self.cool(*spot)),
-        };
-        for (door, &head) in (0..).zip(&region.plan.entries) {
-            self.cool(head.0);
-            self.heat[head.0.linear as usize] = FIRST_ENTRY + self.entries.len() as i32;
-            self.entries.push(Entry { head, region: region.clone(), door, patience: PATIENCE });
-        }
     }
 
     fn cool(&mut self, spot: Spot) {
@@ -330,7 +239,6 @@ impl Compiler {
         }
         let is_outdated = |plan: &Plan| outdated.iter().any(|spot| plan.spots.contains(spot));
         self.pending.take_if(|(plan, _)| is_outdated(plan));
-        self.mended.retain(|spot| !changed.contains(&spot.linear));
         for number in (0..self.entries.len()).rev() {
             if is_outdated(&self.entries[number].region.plan) {
                 self.close(number, 0);

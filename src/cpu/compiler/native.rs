@@ -1,6 +1,6 @@
 //! Turning a function into the host's instructions, and calling it. This is all the crate's `unsafe`.
 //!
-//! Generated code is given three pointers, each from a live `&mut` to an array of fixed size, and is sound
+//! Generated code is given live `&mut`s to three arrays of fixed size, and a `&` that it only passes on. It is sound
 //! if it stays inside those arrays, calls only what it should, and never traps.
 //!
 //! - The frame is reached only at constant slots, all below `slot::COUNT`.
@@ -9,8 +9,8 @@
 //! - Video memory is reached only there too, at an offset that has been cut to 16 bits.
 //! - Those checks are dropped only where `Word` has proved them from constants, masks and the widths of
 //!   loads. Nothing that the guest or the frame holds is trusted.
-//! - The one call is to [`apply`], with a function from the instruction tables. No guest value is ever a
-//!   host address, and a guest's indirect jump only chooses among blocks by comparing.
+//! - It calls only [`load_upper`], which is safe code, and [`apply`], with a function from the instruction
+//!   tables. No guest value is ever a host address, and a guest's indirect jump only chooses among blocks by comparing.
 //! - Divisors are made safe, and floats become integers by saturating, so no instruction can trap.
 #![allow(unsafe_code)]
 
@@ -22,10 +22,12 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::frame::{Frame, slot};
+use crate::hardware::bus::Direct;
+use crate::hardware::high_memory::HighMemory;
 use crate::hardware::ram::Cells;
 use crate::hardware::vga::Planes;
 
-type Entrance = unsafe extern "C" fn(&mut [u64; slot::COUNT], &mut Cells, &mut Planes);
+type Entrance = unsafe extern "C" fn(&mut [u64; slot::COUNT], &mut Cells, &mut Planes, &HighMemory);
 
 /// The host's instruction set.
 #[derive(Clone)]
@@ -45,16 +47,10 @@ impl Host {
     /// That of an [`Entrance`].
     pub fn signature(&self) -> Signature {
         Signature {
-            params: vec![AbiParam::new(types::I64); 3],
+            params: vec![AbiParam::new(types::I64); 4],
             returns: Vec::new(),
             call_conv: self.0.default_call_conv(),
         }
-    }
-
-    /// That of [`apply`].
-    pub fn apply_signature(&self) -> Signature {
-        let params = [types::I64, types::F64, types::F64].map(AbiParam::new).into();
-        Signature { params, returns: vec![AbiParam::new(types::F64)], ..self.signature() }
     }
 }
 
@@ -62,6 +58,10 @@ impl Host {
 #[allow(improper_ctypes_definitions, reason = "the pointer is only passed along")]
 pub extern "C" fn apply(function: fn(f64, f64) -> f64, left: f64, right: f64) -> f64 {
     function(left, right)
+}
+
+pub extern "C" fn load_upper(high: &HighMemory, address: u64, length: u64) -> u64 {
+    high.load(address as u32, length as u32)
 }
 
 /// A function in executable memory, which is given back when this is dropped.
@@ -87,10 +87,10 @@ impl Native {
     }
 
     #[inline]
-    pub fn run(&self, frame: &mut Frame, cells: &mut Cells, planes: &mut Planes) {
+    pub fn run(&self, frame: &mut Frame, direct: &mut Direct) {
         if let Some(entrance) = self.entrance {
             // SAFETY: the module is alive, and the top of this file says why the code is sound.
-            unsafe { entrance(&mut frame.0, cells, planes) }
+            unsafe { entrance(&mut frame.0, direct.cells, &mut direct.card.planes, direct.high) }
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::frame::Habits;
 use crate::bios::regs::FarPointer;
 use crate::cpu::cache::LONGEST_PATCH;
 use crate::cpu::decode::{Fields, LONGEST_INSTRUCTION};
@@ -35,6 +36,8 @@ impl Spot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Way {
     Ram,
+    /// ROM and the EMS frame, for reading.
+    Upper,
     /// Video memory, as in mode 13h.
     Chained,
     /// Video memory, some planes at a time.
@@ -51,14 +54,13 @@ impl Ways {
         self.0 |= 1 << way as u8;
     }
 
-    pub fn join(&mut self, other: Ways) {
-        self.0 |= other.0;
-    }
-
     /// Those that can be compiled. An access that has not been seen is taken to be to RAM.
     pub fn quick(self) -> Vec<Way> {
         let seen = if self.0 == 0 { 1 } else { self.0 };
-        [Way::Ram, Way::Chained, Way::Planar].into_iter().filter(|&way| seen >> way as u8 & 1 != 0).collect()
+        [Way::Ram, Way::Upper, Way::Chained, Way::Planar]
+            .into_iter()
+            .filter(|&way| seen >> way as u8 & 1 != 0)
+            .collect()
     }
 
     fn is_only_slow(self) -> bool {
@@ -66,15 +68,29 @@ impl Ways {
     }
 }
 
-#[derive(Clone)]
+/// One run of an instruction.
+pub struct Sighting {
+    pub habits: Habits,
+    pub reads: Ways,
+    pub writes: Ways,
+    pub goes_on: bool,
+    pub target: Option<Spot>,
+    pub rounding: u8,
+}
+
 pub struct Note {
     pub op: Op,
     pub fields: Fields,
+    /// When anything was last learnt of it, by [`Notes::lessons`].
+    pub learnt: u64,
+    pub habits: Habits,
     pub reads: Ways,
     pub writes: Ways,
     /// Whether it has gone on to the next instruction, and where it has jumped to.
     pub goes_on: bool,
     pub targets: Vec<Spot>,
+    /// The x87's, after it.
+    pub rounding: u8,
     /// The constants that the program patches. Compiled code reads them from the instruction's own bytes.
     pub patched: Vec<Constant>,
     /// The program patches some other part of it.
@@ -91,12 +107,6 @@ impl Note {
         self.op.after().at.into()
     }
 
-    pub fn add_target(&mut self, target: Spot) {
-        if self.targets.len() < MOST_TARGETS && !self.targets.contains(&target) {
-            self.targets.push(target);
-        }
-    }
-
     fn length(&self) -> u32 {
         self.op.operands.next.wrapping_sub(self.op.at.offset).into()
     }
@@ -104,28 +114,51 @@ impl Note {
 
 /// Every instruction of every region has a note, and RAM tells of any change to a noted instruction's bytes.
 #[derive(Default)]
-pub struct Notes(BTreeMap<Spot, Note>);
+pub struct Notes {
+    notes: BTreeMap<Spot, Note>,
+    /// Counts what has been learnt.
+    pub lessons: u64,
+}
 
 impl Notes {
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.notes.len()
     }
 
     pub fn get(&self, spot: Spot) -> Option<&Note> {
-        self.0.get(&spot)
+        self.notes.get(&spot)
     }
 
-    pub fn on(&mut self, op: &Op, fields: Fields) -> &mut Note {
-        self.0.entry(op.at.into()).or_insert_with(|| Note {
+    pub fn add(&mut self, op: &Op, fields: Fields, seen: Sighting) {
+        let note = self.notes.entry(op.at.into()).or_insert_with(|| Note {
             op: *op,
             fields,
+            learnt: 0,
+            habits: seen.habits,
             reads: Ways::default(),
             writes: Ways::default(),
             goes_on: false,
             targets: Vec::new(),
+            rounding: seen.rounding,
             patched: Vec::new(),
             is_unstable: false,
-        })
+        });
+        let gist = |note: &Note| (note.reads, note.writes, note.goes_on, note.targets.len());
+        let before = gist(note);
+        note.habits = note.habits.shared_with(seen.habits);
+        (note.reads.0, note.writes.0) = (note.reads.0 | seen.reads.0, note.writes.0 | seen.writes.0);
+        note.goes_on |= seen.goes_on;
+        note.targets
+            .extend(seen.target.filter(|target| before.3 < MOST_TARGETS && !note.targets.contains(target)));
+        if gist(note) != before {
+            self.lessons += 1;
+            note.learnt = self.lessons;
+        }
+    }
+
+    /// Notes that an instruction has been come to with other habits than it had.
+    pub fn add_habits(&mut self, spot: Spot, habits: Habits) {
+        self.notes.entry(spot).and_modify(|note| note.habits = note.habits.shared_with(habits));
     }
 
     /// Takes a change to some bytes of code, and returns the instructions that are no longer as they were compiled.
@@ -146,7 +179,7 @@ impl Notes {
             outdated.push(spot);
             !is_patch
         };
-        self.0.extract_if(first..end, is_gone).for_each(drop);
+        self.notes.extract_if(first..end, is_gone).for_each(drop);
         outdated
     }
 }

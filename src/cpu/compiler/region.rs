@@ -3,7 +3,7 @@
 //! A block is entered only if it will end in the time that is left, whichever way it goes. The interpreter
 //! runs the last few instructions before an event, so that it comes at the same instant as ever.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -11,7 +11,7 @@ use cranelift_codegen::ir::{Block, Function, InstBuilder, MemFlagsData, UserFunc
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
 
 use super::emitter::{Changes, Desk, Emitter, End, Usage};
-use super::frame::{Needs, Stack, Why, pack_exit, slot};
+use super::frame::{Habits, Needs, Stack, Why, pack_exit, slot};
 use super::native::Host;
 use super::notes::{Note, Notes, Spot};
 use super::outline::{MOST_INSTRUCTIONS, Outline};
@@ -50,21 +50,24 @@ struct Writer<'a, 'f> {
     instructions: usize,
 }
 
-/// The function takes the number of one of the `entries` in the frame's door.
+/// The function takes the number of one of the `entries` in the frame's door. It must be called only while the
+/// habits that come with it hold.
 pub fn write(
     host: &Host,
     costs: &Costs,
     notes: &Notes,
     outline: &Outline,
     entries: &[Head],
-) -> (Function, Needs) {
+) -> (Function, Needs, Habits) {
+    let habits =
+        outline.spots.iter().filter_map(|&spot| Some(notes.get(spot)?.habits)).reduce(Habits::shared_with);
     let mut guess = Facts::default();
     guess.usage.changes = 1 << slot::TIME_LEFT;
     loop {
         let mut function = Function::with_name_signature(UserFuncName::default(), host.signature());
         let mut context = FunctionBuilderContext::new();
         let pen = RefCell::new(FunctionBuilder::new(&mut function, &mut context));
-        let desk = set_out(&pen, host, costs, guess.usage);
+        let desk = set_out(&pen, costs, guess.usage, habits.unwrap_or_default());
         let exit = pen.borrow_mut().create_block();
         let (blocks, unwritten, asides, found) = (BTreeMap::new(), Vec::new(), Vec::new(), guess.clone());
         let writer = Writer {
@@ -82,10 +85,11 @@ pub fn write(
         // Facts only grow, so this ends, as a rule on the second round.
         let found = writer.write_all(entries);
         if found == guess {
+            let relied_on = desk.relied_on.get();
             let mut builder = pen.into_inner();
             builder.seal_all_blocks();
             builder.finalize(host.0.frontend_config());
-            return (function, guess.usage.needs);
+            return (function, guess.usage.needs, relied_on);
         }
         guess = found;
     }
@@ -97,16 +101,16 @@ fn ip_of<'a, 'f>(spot: Spot) -> Word<'a, 'f> {
 
 fn set_out<'a, 'f>(
     pen: &'a RefCell<FunctionBuilder<'f>>,
-    host: &Host,
     costs: &'a Costs,
     guess: Usage,
+    habits: Habits,
 ) -> Desk<'a, 'f> {
     let code = &mut pen.borrow_mut();
     let start = code.create_block();
     code.append_block_params_for_function_params(start);
     code.switch_to_block(start);
     code.seal_block(start);
-    let [frame, cells, planes] = std::array::from_fn(|place| code.block_params(start)[place]);
+    let [frame, cells, planes, high] = std::array::from_fn(|place| code.block_params(start)[place]);
     let integers = std::array::from_fn(|_| code.declare_var(types::I64));
     let reals = std::array::from_fn(|_| code.declare_var(types::F64));
     Desk {
@@ -114,11 +118,13 @@ fn set_out<'a, 'f>(
         frame,
         cells,
         planes,
+        high,
         integers,
         reals,
-        apply: code.import_signature(host.apply_signature()),
         costs,
         guess,
+        habits,
+        relied_on: Cell::default(),
     }
 }
 
@@ -252,7 +258,8 @@ impl<'a, 'f> Writer<'a, 'f> {
     /// An instruction takes its own clocks or its time on the bus, whichever is longer.
     fn charged(&self, cpu: &Emitter<'a, 'f>, cost: u32) -> Changes<'a, 'f> {
         let (mut now, cost) = (cpu.now.clone(), u64::from(cost));
-        match cpu.bus_time.is_below(cost).choose(cost.into(), cpu.bus_time) {
+        let bus_time = if cpu.most_bus_time > cost { cpu.bus_time } else { 0.into() };
+        match bus_time.is_below(cost).choose(cost.into(), bus_time) {
             Word::Known(time) => now.owed += time,
             time => now.slots[slot::TIME_LEFT] = Some(cpu.read(slot::TIME_LEFT) - time),
         }

@@ -4,13 +4,15 @@
 
 use std::collections::BTreeMap;
 
-use super::notes::{Notes, Way, Ways};
+use super::frame::Habits;
+use super::notes::{Notes, Sighting, Spot, Way, Ways};
 use crate::cpu::cache::Cache;
 use crate::cpu::execute::{Then, execute};
 use crate::cpu::instruction::Size;
 use crate::cpu::interpreter::{Pins, Run};
 use crate::cpu::state::State;
 use crate::hardware::bus::Direct;
+use crate::hardware::high_memory::HighMemory;
 use crate::hardware::ram::{self, Cells};
 use crate::hardware::vga::{Aperture, Plainly};
 use crate::time::Time;
@@ -20,6 +22,7 @@ const LONGEST_BURST: u32 = 1024;
 /// Memory as it would be, with the writes kept to one side.
 struct Sandbox<'a> {
     cells: &'a Cells,
+    high: &'a HighMemory,
     video: Plainly,
     written: BTreeMap<u32, u8>,
     reads: Ways,
@@ -30,14 +33,16 @@ struct Sandbox<'a> {
 
 impl Sandbox<'_> {
     fn way(&self, address: u32, size: Size, writes: bool) -> Way {
-        let is_within =
-            |bytes: u64| u64::from(address).checked_sub(Aperture::START).is_some_and(|first| first < bytes);
+        let is_video = (Aperture::START..Aperture::START + Aperture::BYTES).contains(&address.into());
         match ram::load(self.cells, address.into(), size.bytes() as usize) {
             Some(_) if !writes || ram::is_unmarked(self.cells, address.into(), size.bytes() as usize) => {
                 Way::Ram
             }
-            _ if is_within(if writes { self.video.chained } else { self.video.readable }) => Way::Chained,
-            _ if writes && is_within(self.video.planar) => Way::Planar,
+            _ if !writes && HighMemory::is_upper(address.into(), size.bytes()) => Way::Upper,
+            _ if is_video && if writes { self.video.is_chained } else { self.video.is_readable } => {
+                Way::Chained
+            }
+            _ if writes && is_video && self.video.is_planar => Way::Planar,
             _ => Way::Slow,
         }
     }
@@ -45,7 +50,11 @@ impl Sandbox<'_> {
 
 impl Pins for Sandbox<'_> {
     fn read(&mut self, address: u32, size: Size) -> u64 {
-        self.reads.add(self.way(address, size, false));
+        let way = self.way(address, size, false);
+        self.reads.add(way);
+        if way == Way::Upper {
+            return self.high.load(address, size.bytes() as u32);
+        }
         let byte = |address: u32| {
             self.written
                 .get(&address)
@@ -79,7 +88,7 @@ impl Pins for Sandbox<'_> {
     }
 }
 
-/// Takes notes on up to `steps` instructions. It keeps to those that have been decoded, because RAM tells of
+/// Takes notes on up to `steps` instructions, and returns the path. It keeps to those that have been decoded, because RAM tells of
 /// changes to no others. `reaches_video` is false while somebody watches each write to video memory.
 pub fn explore(
     notes: &mut Notes,
@@ -88,26 +97,35 @@ pub fn explore(
     direct: &Direct,
     reaches_video: bool,
     steps: usize,
-) {
+) -> Vec<Spot> {
     let aperture = Aperture::open(direct.card, 0..0).filter(|_| reaches_video).unwrap_or(Aperture::SHUT);
     let sandbox = &mut Sandbox {
         cells: direct.cells,
+        high: direct.high,
         video: aperture.plainly(),
         written: BTreeMap::new(),
         reads: Ways::default(),
         writes: Ways::default(),
         is_lost: false,
     };
-    for _ in 0..steps {
-        let Some((op, fields)) = cache.instruction(state.code()) else { return };
-        let (note, (then, _)) = (notes.on(op, fields), execute(&mut state, sandbox, op));
-        note.reads.join(std::mem::take(&mut sandbox.reads));
-        note.writes.join(std::mem::take(&mut sandbox.writes));
-        match then {
-            _ if sandbox.is_lost || state.halted => return,
-            Then::Next => note.goes_on = true,
-            Then::Elsewhere => note.add_target(state.code().into()),
-            _ => return,
+    let mut path = Vec::with_capacity(steps);
+    while path.len() < steps {
+        let Some((op, fields)) = cache.instruction(state.code()) else { break };
+        path.push(op.at.into());
+        let habits = Habits::of(&state);
+        let (then, _) = execute(&mut state, sandbox, op);
+        let sighting = Sighting {
+            habits,
+            reads: std::mem::take(&mut sandbox.reads),
+            writes: std::mem::take(&mut sandbox.writes),
+            rounding: state.fpu.rounding(),
+            goes_on: then == Then::Next,
+            target: (then == Then::Elsewhere).then(|| state.code().into()),
+        };
+        notes.add(op, fields, sighting);
+        if sandbox.is_lost || state.halted || !matches!(then, Then::Next | Then::Elsewhere) {
+            break;
         }
     }
+    path
 }

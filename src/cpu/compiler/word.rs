@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr, Sub};
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, Type, Value, types};
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+use cranelift_codegen::ir::{InstBuilder, InstructionData, Opcode, Type, Value, types};
 use cranelift_frontend::FunctionBuilder;
 
 use crate::cpu::instruction::Size;
@@ -105,6 +105,19 @@ impl<'a, 'f> Word<'a, 'f> {
         self.combine(other, now, |code, left, right| code.ins().icmp(condition, left, right)).within(1)
     }
 
+    /// The opposite of a comparison, as another comparison. The host can branch on that at once.
+    fn opposite(self) -> Option<Self> {
+        let Named { pen, value, possible: 1 } = self else { return None };
+        let maker = |value| {
+            let code = pen.borrow();
+            code.func.dfg.value_def(value).inst().map(|instruction| code.func.dfg.insts[instruction])
+        };
+        let InstructionData::Unary { opcode: Opcode::Uextend, arg } = maker(value)? else { return None };
+        let InstructionData::IntCompare { cond, args: [left, right], .. } = maker(arg)? else { return None };
+        let truth = pen.borrow_mut().ins().icmp(cond.complement(), left, right);
+        Some(Word::truth(pen, truth))
+    }
+
     fn and(self, other: Self) -> Self {
         match (self, other) {
             (Known(_), Named { .. }) => other.and(self),
@@ -121,14 +134,17 @@ impl<'a, 'f> Word<'a, 'f> {
     }
 }
 
-/// Each row has an operator, its instruction, and the bits that its result can have.
+/// Each row has an operator, its instruction, the right operand that changes nothing, and the bits that its result can have.
 macro_rules! operators {
-    ($($trait:ident $method:ident $instruction:ident $possible:expr;)*) => {$(
+    ($($trait:ident $method:ident $instruction:ident $neutral:literal $possible:expr;)*) => {$(
         impl<'a, 'f, T: Into<Word<'a, 'f>>> $trait<T> for Word<'a, 'f> {
             type Output = Self;
 
             fn $method(self, other: T) -> Self {
                 let (other, possible): (Self, fn(u64, Self) -> u64) = (other.into(), $possible);
+                if let Known($neutral) = other {
+                    return self;
+                }
                 let result = self.combine(other, Bits::$method, |code, left, right| code.ins().$instruction(left, right));
                 result.within(possible(self.possible(), other))
             }
@@ -137,13 +153,26 @@ macro_rules! operators {
 }
 
 operators! {
-    Add add iadd |left, right| up_to(left.checked_add(right.possible()));
-    Sub sub isub |left, right| if let Known(0) = right { left } else { u64::MAX };
-    Mul mul imul |left, right| up_to(left.checked_mul(right.possible()));
-    BitOr bitor bor |left, right| left | right.possible();
-    BitXor bitxor bxor |left, right| left | right.possible();
-    Shl shl ishl |left, count| if let Known(count) = count { left.wrapping_shl(count as u32) } else { u64::MAX };
-    Shr shr ushr |left, count| if let Known(count) = count { left.wrapping_shr(count as u32) } else { up_to(Some(left)) };
+    Add add iadd 0 |left, right| up_to(left.checked_add(right.possible()));
+    Sub sub isub 0 |_, _| u64::MAX;
+    Mul mul imul 1 |left, right| up_to(left.checked_mul(right.possible()));
+    BitOr bitor bor 0 |left, right| left | right.possible();
+    Shl shl ishl 0 |left, count| if let Known(count) = count { left.wrapping_shl(count as u32) } else { u64::MAX };
+    Shr shr ushr 0 |left, count| if let Known(count) = count { left.wrapping_shr(count as u32) } else { up_to(Some(left)) };
+}
+
+impl<'a, 'f, T: Into<Word<'a, 'f>>> BitXor<T> for Word<'a, 'f> {
+    type Output = Self;
+
+    fn bitxor(self, other: T) -> Self {
+        match other.into() {
+            Known(0) => self,
+            Known(1) if let Some(opposite) = self.opposite() => opposite,
+            other => self
+                .combine(other, Bits::bitxor, |code, left, right| code.ins().bxor(left, right))
+                .within(self.possible() | other.possible()),
+        }
+    }
 }
 
 impl<'a, 'f, T: Into<Word<'a, 'f>>> BitAnd<T> for Word<'a, 'f> {

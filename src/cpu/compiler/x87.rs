@@ -132,11 +132,8 @@ impl<'a, 'f> Emitter<'a, 'f> {
             }
             Operation::SquareRoot => pen.borrow_mut().ins().sqrt(left),
             Operation::Call(function) => {
-                let [apply, function] = [apply as *const (), function as *const ()]
-                    .map(|address| Word::Known(address.expose_provenance() as u64).value(pen));
-                let code = &mut pen.borrow_mut();
-                let call = code.ins().call_indirect(self.desk.apply, apply, &[function, left, right]);
-                code.inst_results(call)[0]
+                let function = Word::Known((function as *const ()).expose_provenance() as u64).value(pen);
+                self.desk.call(apply as *const (), &[function, left, right], types::F64)
             }
         };
         self.unless_nan(result)

@@ -239,4 +239,14 @@ impl<M: Memory> Core for Interpreter<'_, M> {
     fn status_word(&mut self) -> Bits {
         Bits(self.state.fpu.status_word().into())
     }
+
+    #[inline(always)]
+    fn control_word(&mut self) -> Bits {
+        Bits(self.state.fpu.control.into())
+    }
+
+    #[inline(always)]
+    fn set_control_word(&mut self, word: Bits) {
+        self.state.fpu.control = word.0 as u16;
+    }
 }

@@ -10,6 +10,7 @@ use crate::cpu::instruction::{Instruction, Operands, Shape};
 use crate::cpu::meaning::Meaning;
 use crate::cpu::state::State;
 use crate::hardware::bus::Direct;
+use crate::hardware::high_memory::HighMemory;
 use crate::hardware::ram;
 
 const OP_BITS: u32 = 18;
@@ -86,18 +87,21 @@ struct Near<'a, 'b> {
 impl Memory for Near<'_, '_> {
     #[inline(always)]
     fn load(&mut self, address: u64, size: Size) -> Step<u64> {
-        let Direct { cells, card, video } = self.direct;
+        let Direct { cells, card, high, video } = self.direct;
         if let Some(value) = ram::load(cells, address, size.bytes() as usize) {
             return Ok(value);
         }
         std::hint::cold_path();
+        if HighMemory::is_upper(address, size.bytes()) {
+            return Ok(high.load(address as u32, size.bytes() as u32));
+        }
         self.bus_time += video.read_costs[size as usize];
         video.aperture.load(card, address, size.bytes()).ok_or(Exit::GiveUp)
     }
 
     #[inline(always)]
     fn store(&mut self, address: u64, size: Size, value: u64) -> Step {
-        let Direct { cells, card, video } = self.direct;
+        let Direct { cells, card, video, .. } = self.direct;
         if ram::store_unmarked(cells, address, size.bytes() as usize, value).is_some() {
             return Ok(());
         }

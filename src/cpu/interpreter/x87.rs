@@ -6,6 +6,7 @@ use super::{Bits, Full, Step};
 use crate::cpu::fpu::{C0, C1, C2, C3, CONDITION, Format, Fpu, Real, ZERO_DIVIDE};
 use crate::cpu::instruction::{Instruction, Size};
 use crate::cpu::meaning::Access;
+use crate::cpu::meaning::x87::load_control;
 
 const EXTENDED_BYTES: u64 = 10;
 const EXCEPTION_MASKS: u16 = 0x003F;
@@ -106,19 +107,6 @@ pub fn examine(fpu: &mut Fpu) {
     fpu.set_condition(class | if fpu.contents(0).value().is_sign_negative() { C1 } else { 0 }, CONDITION);
 }
 
-fn set_control(fpu: &mut Fpu, word: Bits) {
-    fpu.control = word.0 as u16 & 0x1F3F | 0x0040;
-}
-
-pub fn load_control(cpu: &mut Full, it: Instruction) -> Step {
-    let word = cpu.load_part(it, 0, Size::Word)?;
-    within(cpu, |fpu| set_control(fpu, word))
-}
-
-pub fn store_control(cpu: &mut Full, it: Instruction) -> Step {
-    cpu.set_target(it.with_size(Size::Word), Bits(cpu.state.fpu.control.into()))
-}
-
 /// The environment is seven words or doublewords. The last four say where the last instruction and its
 /// operand were, and are stored as zeros.
 pub fn store_environment(cpu: &mut Full, it: Instruction) -> Step {
@@ -137,9 +125,9 @@ pub fn store_environment(cpu: &mut Full, it: Instruction) -> Step {
 
 pub fn load_environment(cpu: &mut Full, it: Instruction) -> Step {
     let mut word = |place| cpu.load_part(it, place * it.size().bytes(), Size::Word);
-    let (control, status, tags) = (word(0)?, word(1)?, word(2)?);
+    let (status, tags) = (word(1)?, word(2)?);
+    load_control(cpu, it)?;
     within(cpu, |fpu| {
-        set_control(fpu, control);
         fpu.set_status_word(status.0 as u16);
         fpu.full = std::array::from_fn(|place| tags.0 >> (2 * place) & 3 != EMPTY_TAG);
     })

@@ -134,6 +134,8 @@ pub trait Core {
     /// Replaces the status word's bits in `mask`.
     fn set_condition(&mut self, bits: Self::Int, mask: u16);
     fn status_word(&mut self) -> Self::Int;
+    fn control_word(&mut self) -> Self::Int;
+    fn set_control_word(&mut self, word: Self::Int);
 }
 
 /// A meaning as a type, because a generic function cannot be passed as a value.

@@ -174,3 +174,16 @@ pub fn store_status<C: Core>(cpu: &mut C, it: Instruction) -> Outcome<C> {
     let word = cpu.status_word();
     cpu.set_target(it.with_size(Size::Word), word)
 }
+
+/// FSTCW.
+pub fn store_control<C: Core>(cpu: &mut C, it: Instruction) -> Outcome<C> {
+    let word = cpu.control_word();
+    cpu.set_target(it.with_size(Size::Word), word)
+}
+
+/// FLDCW. Some bits of the word do not exist, and one is always set.
+pub fn load_control<C: Core>(cpu: &mut C, it: Instruction) -> Outcome<C> {
+    let word = cpu.load_part(it, 0, Size::Word)?;
+    cpu.set_control_word(word & 0x1F3F | 0x0040);
+    Ok(())
+}

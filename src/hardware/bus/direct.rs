@@ -1,6 +1,7 @@
 //! What the CPU can reach without the bus hearing of each access.
 
 use super::Bus;
+use crate::hardware::high_memory::HighMemory;
 use crate::hardware::ram::Cells;
 use crate::hardware::vga::{Aperture, Card};
 use crate::time::Time;
@@ -20,13 +21,15 @@ impl VideoPath {
 pub struct Direct<'a> {
     pub cells: &'a mut Cells,
     pub card: &'a mut Card,
+    /// For reading only.
+    pub high: &'a HighMemory,
     pub video: &'a VideoPath,
 }
 
 impl Bus {
     #[inline]
     pub fn direct<'a>(&'a mut self, video: &'a VideoPath) -> Direct<'a> {
-        Direct { cells: &mut self.ram.cells, card: self.vga.card(), video }
+        Direct { cells: &mut self.ram.cells, card: self.vga.card(), high: &self.high, video }
     }
 
     /// If so, there is never a path.

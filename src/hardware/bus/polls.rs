@@ -1,7 +1,6 @@
 //! Jumping over the turns of a polling loop that are bound to be alike.
 
 use super::Bus;
-use crate::hardware::port::VERTICAL_RETRACE;
 use crate::time::Time;
 
 impl Bus {
@@ -33,7 +32,7 @@ impl Bus {
     /// The same for a loop that takes no notice of the status bit for the picture. It still reads the bit, so
     /// one turn is left to be taken.
     pub fn skip_retrace_polls(&mut self, began: Time) {
-        let (turn, retrace) = (self.now - began, self.vga.status_steady_until(began, VERTICAL_RETRACE));
+        let (turn, retrace) = (self.now - began, self.vga.retrace_steady_until(began));
         self.skip_turns(turn, retrace.min(self.horizon()) - turn);
     }
 

@@ -6,8 +6,6 @@ use std::ops::Range;
 use super::card::Card;
 use super::graphics::spread;
 
-const BYTES: u64 = 0x1_0000;
-
 pub struct Aperture {
     /// How many bytes can be written, and how many read.
     writable: u64,
@@ -22,10 +20,10 @@ pub struct Aperture {
 /// An aperture as its commonest cases, for code that is made for one of them.
 #[cfg(feature = "compiler")]
 pub struct Plainly {
-    /// How many bytes can be read, written as in mode 13h, and written to the same planes at any address.
-    pub readable: u64,
-    pub chained: u64,
-    pub planar: u64,
+    pub is_readable: bool,
+    /// Whether it can be written as in mode 13h, and whether to the same planes at any address.
+    pub is_chained: bool,
+    pub is_planar: bool,
     /// The bits of a cell that the last kind of write reaches.
     pub planes: u32,
     pub fetched: Range<u32>,
@@ -33,6 +31,7 @@ pub struct Plainly {
 
 impl Aperture {
     pub const START: u64 = 0xA_0000;
+    pub const BYTES: u64 = 0x1_0000;
     pub const SHUT: Aperture =
         Aperture { writable: 0, readable: 0, fetched: 0..0, chooses: 0, reached: [0; 4] };
 
@@ -40,8 +39,8 @@ impl Aperture {
         let is_chained = card.sequencer.chain_4();
         let is_plain = card.graphics.is_transparent() && (is_chained || !card.sequencer.odd_even());
         (is_plain && card.decode(Aperture::START as u32).is_some()).then(|| Aperture {
-            writable: BYTES,
-            readable: if is_chained && !card.graphics.compares_colors() { BYTES } else { 0 },
+            writable: Aperture::BYTES,
+            readable: if is_chained && !card.graphics.compares_colors() { Aperture::BYTES } else { 0 },
             fetched,
             chooses: if is_chained { 3 } else { 0 },
             reached: [1, 2, 4, 8]
@@ -52,11 +51,10 @@ impl Aperture {
     #[cfg(feature = "compiler")]
     #[inline]
     pub fn plainly(&self) -> Plainly {
-        let bytes_if = |is_so: bool| if is_so { self.writable } else { 0 };
         Plainly {
-            readable: self.readable,
-            chained: bytes_if(self.chooses != 0 && !self.reached.contains(&0)),
-            planar: bytes_if(self.chooses == 0),
+            is_readable: self.readable > 0,
+            is_chained: self.chooses != 0 && !self.reached.contains(&0),
+            is_planar: self.chooses == 0 && self.writable > 0,
             planes: self.reached[0],
             fetched: self.fetched.clone(),
         }

@@ -58,6 +58,8 @@ pub struct Vga {
     unseen_before: Time,
     /// Until this time, scan-out need not catch up for writes outside these addresses.
     harmless: (Time, Range<u32>),
+    /// Input status 1, and until when its retrace bit and its picture bit keep their values.
+    status: (u8, Time, Time),
     /// Room for what memory held before a write that is being watched.
     watched: Vec<u32>,
 }
@@ -77,6 +79,7 @@ impl Vga {
             next_look: Goal::time(Time::ZERO),
             unseen_before: Time::ZERO,
             harmless: (Time::ZERO, 0..0),
+            status: (0, Time::ZERO, Time::ZERO),
             watched: Vec::new(),
         }
     }
@@ -199,20 +202,39 @@ impl Vga {
             port::CRTC_DATA => card.crtc.read(),
             port::INPUT_STATUS => {
                 card.attributes.reset_flip_flop();
-                let beam = self.raster(now).beam();
-                (u8::from(!beam.in_picture) * port::NO_PICTURE)
-                    | (u8::from(beam.in_retrace) * port::VERTICAL_RETRACE)
+                self.status(now).0
             }
             _ => 0xFF,
         }
     }
 
-    /// Until when these bits of input status 1 keep their values.
-    pub fn status_steady_until(&self, now: Time, bits: u8) -> Time {
-        let raster = self.raster(now);
-        let retrace =
-            if bits & port::VERTICAL_RETRACE != 0 { raster.retrace_steady_until() } else { Time::NEVER };
-        if bits & port::NO_PICTURE != 0 { retrace.min(raster.in_picture_steady_until()) } else { retrace }
+    /// Programs ask for this a million times a second.
+    #[inline]
+    fn status(&mut self, now: Time) -> (u8, Time, Time) {
+        let (_, retrace_until, picture_until) = self.status;
+        if now >= retrace_until.min(picture_until) {
+            let raster = self.raster(now);
+            let Beam { in_picture, in_retrace, .. } = raster.beam();
+            let bits =
+                (u8::from(!in_picture) * port::NO_PICTURE) | (u8::from(in_retrace) * port::VERTICAL_RETRACE);
+            let retrace_until =
+                if now < retrace_until { retrace_until } else { raster.retrace_steady_until() };
+            self.status = (bits, retrace_until, raster.in_picture_steady_until());
+        }
+        self.status
+    }
+
+    /// Until when both bits of input status 1 keep their values, or the one of them that is in `bits`.
+    #[inline]
+    pub fn status_steady_until(&mut self, now: Time, bits: u8) -> Time {
+        let (_, retrace, picture) = self.status(now);
+        let until = |bit: u8, time| if bits & bit != 0 { time } else { Time::NEVER };
+        until(port::VERTICAL_RETRACE, retrace).min(until(port::NO_PICTURE, picture))
+    }
+
+    /// Until when the retrace bit keeps the value that it had at some time, which may be past.
+    pub fn retrace_steady_until(&self, time: Time) -> Time {
+        self.raster(time).retrace_steady_until()
     }
 
     /// Returns whether the write moved the beam's timetable or the interrupt.
@@ -268,6 +290,7 @@ impl Vga {
         if changed {
             self.interrupt &= armed;
             self.raster.retime(now, timing);
+            self.status = (0, Time::ZERO, Time::ZERO);
             self.set_next_look(self.next_look);
         }
         changed
