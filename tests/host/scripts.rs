@@ -54,7 +54,7 @@ fn a_script_is_the_same_however_it_was_saved_or_typed() {
 fn a_recording_alone_repeats_the_run_on_a_scratch_copy_of_its_files() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("saves")).unwrap();
-    fs::write(scratch.path("saves/RIVAL.SCO"), "version 1 won 7 lost 0").unwrap();
+    fs::write(scratch.path("saves/RIVAL.SCO"), "version 1\nwon 7\nlost 0").unwrap();
     fs::write(scratch.path("saves/DIARY.TXT"), "private").unwrap();
     let options = "--machine 386dx-33 --mhz 40 --clock 2001-02-03T04:05:06 --save-dir saves --for 3min";
     scratch

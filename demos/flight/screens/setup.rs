@@ -244,14 +244,15 @@ fn save(pc: &mut Pc, stage: &mut Stage, before: Settings) {
 
 pub fn show(pc: &mut Pc, stage: &mut Stage) {
     stage.sounds.stop(pc);
-    stage.controls.find_joystick(pc);
+    let mut has_joystick = stage.controls.find_joystick(pc);
     stage.pages = None;
     let (before, megahertz) = (stage.settings, speed(pc, stage.timer));
     let (mut row, mut tested) = (0, None);
     draw_backdrop(pc, stage, megahertz);
     let saves = 'menu: loop {
         let setting = Setting::ALL[row];
-        if stage.controls.joystick.is_none() && stage.controls.find_joystick(pc) {
+        if !has_joystick && stage.controls.find_joystick(pc) {
+            has_joystick = true;
             draw_found(pc, stage, megahertz);
             tested = None;
         }
