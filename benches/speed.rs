@@ -13,7 +13,7 @@ use std::{env, io};
 use mode13::capture::Synthesizer;
 use mode13::guest::Pc;
 use mode13::kit::{graphics, video};
-use mode13::{Frame, Interest, Machine, Observer, Signal, Span, Time, demos};
+use mode13::{Frame, Interest, Machine, Observer, Program, Signal, Span, Time, demos};
 use process::Usage;
 
 #[derive(Clone, Copy)]
@@ -34,6 +34,7 @@ const fn case(name: &'static str, unit: &'static str, target: Target, measure: f
     Case { name, unit, target, measure }
 }
 
+const TUNNEL: &[u8] = include_bytes!("../demos/dos/tunnel.com");
 const REAL_TIME: &str = "times real time";
 const FRAMES: &str = "frames a second";
 const CORE: &str = "% of a core";
@@ -45,6 +46,22 @@ const CASES: &[Case] = &[
     case("library: one step of a scan line", "ns", Target::None, || {
         let mut machine = Machine::with_guest(demos::light::main);
         Some(1e9 / rate(1_000_000, || (0..1_000_000).for_each(|_| machine.step_lines(1).unwrap())))
+    }),
+    case("library: boot DOS and run a program to its end", "µs", Target::None, || {
+        let run = |_| _ = Machine::with_program(com(&[0xC3])).step_until_exit(Time::from_secs(1)).unwrap();
+        Some(1e6 / rate(200, || (0..200).for_each(run)))
+    }),
+    case("library: one step of a scan line of tunnel.com", "ns", Target::None, || {
+        let mut machine = Machine::with_program(com(TUNNEL));
+        Some(1e9 / rate(200_000, || (0..200_000).for_each(|_| machine.step_lines(1).unwrap())))
+    }),
+    case("library: tunnel.com, as RGB", FRAMES, Target::None, || {
+        delivered(Machine::with_program(com(TUNNEL)))
+    }),
+    case("library: a snapshot and its restoring", "µs", Target::None, || {
+        let mut machine = Machine::with_program(com(TUNNEL));
+        let mut turn = |_| machine.snapshot().and_then(|snapshot| machine.restore(&snapshot)).unwrap();
+        Some(1e6 / rate(200, || (0..200).for_each(&mut turn)))
     }),
     case("library: light, looking at every tick", REAL_TIME, Target::None, || {
         let mut machine = Machine::with_guest(demos::light::main);
@@ -76,6 +93,26 @@ const CASES: &[Case] = &[
     case("headless: light, watching for text", REAL_TIME, Target::None, || {
         Some(600.0 / process("light --headless --for 10min --until-text absent")?.wall)
     }),
+    case("headless: start and stop", "ms", Target::None, || {
+        Some(1e3 * process("light --headless --for 1ms")?.wall)
+    }),
+    case("headless: flight, to its first frame", "ms", Target::None, || {
+        Some(1e3 * process("flight --headless --for 300ms")?.wall)
+    }),
+    case("headless: flight", REAL_TIME, Target::None, || {
+        Some(120.0 / process("flight --headless --for 2min -- --autopilot")?.wall)
+    }),
+    case("headless: scroll", REAL_TIME, Target::None, || {
+        Some(60.0 / process("scroll --headless --for 1min")?.wall)
+    }),
+    case("headless: movie", REAL_TIME, Target::None, || {
+        Some(60.0 / process("movie --headless --for 1min")?.wall)
+    }),
+    case("headless: tunnel.com to GIF", REAL_TIME, Target::None, || tunnel("--video a.gif")),
+    case("headless: tunnel.com to APNG", REAL_TIME, Target::None, || tunnel("--video a.png")),
+    case("headless: tunnel.com to Y4M", REAL_TIME, Target::None, || tunnel("--video a.y4m")),
+    case("headless: tunnel.com to a report", REAL_TIME, Target::None, || tunnel("--report a.html")),
+    case("headless: tunnel.com to a trace", REAL_TIME, Target::None, || tunnel("--trace a.json")),
     case("headless: rival to GIF", REAL_TIME, Target::None, || capture("gif")),
     case("headless: rival to APNG", REAL_TIME, Target::None, || capture("png")),
     case("headless: rival to Y4M", REAL_TIME, Target::None, || capture("y4m")),
@@ -112,6 +149,10 @@ const CASES: &[Case] = &[
         Some(window("light --fullscreen")?.share())
     }),
     case("window: mixer at 640x480", CORE, Target::None, || Some(window("mixer --scale 2")?.share())),
+    case("window: tunnel.com at 960x720", CORE, Target::None, || Some(window("T.COM")?.share())),
+    case("window: flight at 960x720", CORE, Target::None, || {
+        Some(process("flight --save-dir . --for 20s -- --autopilot")?.share())
+    }),
     case("window: underruns in a minute of mixer", "", Target::AtMost(0.0), || {
         let report = process("mixer --scale 2 --for 1min")?.report;
         let count =
@@ -191,7 +232,18 @@ impl Usage {
 
 /// What a whole `mode13 run` takes.
 fn process(words: &str) -> Option<Usage> {
-    process::mode13(tempfile::tempdir().ok()?.path(), words)
+    let folder = tempfile::tempdir().ok()?;
+    std::fs::write(folder.path().join("T.COM"), TUNNEL).ok()?;
+    process::mode13(folder.path(), words)
+}
+
+fn com(bytes: &[u8]) -> Program {
+    Program::from_bytes("A.COM", bytes).unwrap()
+}
+
+/// Every pixel of it changes in every frame.
+fn tunnel(options: &str) -> Option<f64> {
+    Some(5.0 / process(&format!("T.COM --headless --for 5s {options}"))?.wall)
 }
 
 fn capture(ending: &str) -> Option<f64> {
