@@ -63,9 +63,10 @@ fn qemu(folder: &Path, hash: &str) -> Option<f64> {
             .concat();
     disk.resize(1 << 20, 0);
     fs::write(folder.join("disk"), disk).unwrap();
+    // The device that ends the run gives it an odd status.
     let words = "qemu-system-i386 -accel tcg -display none -nic none -monitor none -debugcon stdio \
-                 -device isa-debug-exit,iobase=0xf4 -drive file=disk,format=raw";
-    process::measure(folder, words.split_whitespace())
+                 -device isa-debug-exit,iobase=0xf4 -drive file=disk,format=raw; true";
+    process::measure(folder, ["sh", "-c", words])
         .filter(|usage| usage.report.contains(hash))
         .map(|usage| usage.cpu)
 }

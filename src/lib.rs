@@ -17,6 +17,7 @@
 //!   input scripts and recordings, and `session` runs a machine to its end.
 //! - With the `lab` feature, `lab` measures and shows what a run does against the beam and the clock.
 //! - With the `window` feature, `window` shows a machine in real time, and with `audio` it plays its sound.
+//! - With the `compiler` feature, hot x86 code is [compiled](Compiling) for the host.
 //! - With the `sounds` feature, the kit reads WAV and MP3 files, and with `3d` it has a 3D engine.
 //!
 //! With `default-features = false` the crate is the bare machine, and needs no system library.

@@ -49,9 +49,10 @@ impl Screen {
         let ((width, height), (full_width, full_height)) = (self.size, movie.size());
         // Palette indices cannot be averaged, so each pixel is the one under its middle.
         let under = |at: i32, shown: i32, full: usize| (2 * at as usize + 1) * full / (2 * shown as usize);
-        let picture = Canvas::from_fn(width, height, |x, y| {
-            movie.pixels()[under(y, height, full_height) * full_width + under(x, width, full_width)]
-        });
+        let columns: Vec<usize> = (0..width).map(|x| under(x, width, full_width)).collect();
+        let rows: Vec<usize> = (0..height).map(|y| under(y, height, full_height) * full_width).collect();
+        let picture =
+            Canvas::from_fn(width, height, |x, y| movie.pixels()[rows[y as usize] + columns[x as usize]]);
         if picture.pixels().len() < movie.pixels().len() {
             pc.work(SHRINK_CLOCKS * picture.pixels().len() as u64);
         }

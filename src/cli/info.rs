@@ -46,10 +46,11 @@ pub fn info() -> String {
     let (display, sound) = (mode13::window::describe_display(), mode13::window::describe_sound());
     #[cfg(not(feature = "window"))]
     let [display, sound] = ["none (this build has no window)"; 2];
+    let engine = if mode13::Compiling::is_possible() { "compiled when hot" } else { "interpreted" };
     let saves =
         data_dir().map_or("nowhere: there is no home folder".into(), |path| path.display().to_string());
     format!(
-        "mode13 {}\n\nMachines\n{}\n{HARDWARE}\n\nHost\n  system     {} on {}\n  display    {display}\n  sound      {sound}\n  saves      {saves}\n",
+        "mode13 {}\n\nMachines\n{}\n{HARDWARE}\n\nHost\n  system     {} on {}\n  x86 code   {engine}\n  display    {display}\n  sound      {sound}\n  saves      {saves}\n",
         env!("CARGO_PKG_VERSION"),
         Profile::ALL.map(machine).concat(),
         std::env::consts::OS,

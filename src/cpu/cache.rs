@@ -52,6 +52,11 @@ fn lasting_bytes(op: &Op) -> Option<Range<u32>> {
     (start < end && lasts).then_some(start..end)
 }
 
+/// Which bytes of an instruction are among some that have changed. It must start before their end.
+pub fn overlap(changed: &Range<u32>, start: u32, length: u16) -> Range<usize> {
+    changed.start.saturating_sub(start) as usize..(changed.end - start).min(length.into()) as usize
+}
+
 impl Cache {
     pub fn set_breakpoints(&mut self, breakpoints: Vec<u32>) {
         if breakpoints != self.breakpoints {
@@ -142,8 +147,7 @@ impl Cache {
             };
             let op = &mut self.ops[place];
             let (at, next) = (op.at, op.operands.next);
-            let own = changed.start.saturating_sub(start) as usize
-                ..((changed.end - start) as usize).min((next - at.offset).into());
+            let own = overlap(&changed, start, next - at.offset);
             if own.is_empty() {
                 continue;
             }

@@ -170,7 +170,8 @@ impl Fpu {
 
     #[inline(always)]
     pub fn free(&mut self, depth: u8) {
-        self.full[self.place(depth)] = false;
+        let place = self.place(depth);
+        (self.full[place], self.registers[place].rest) = (false, 0);
     }
 
     #[inline(always)]

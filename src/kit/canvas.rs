@@ -43,8 +43,8 @@ impl Canvas {
 
     /// From the entry at each place.
     pub fn from_fn(width: i32, height: i32, mut entry: impl FnMut(i32, i32) -> u8) -> Canvas {
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        let pixels = places.map(|(x, y)| entry(x, y)).collect();
+        let mut pixels = Vec::new();
+        (0..height).for_each(|y| pixels.extend((0..width).map(|x| entry(x, y))));
         Canvas { size: (width.max(0), height.max(0)), pixels, clocks: 0, limit: height.max(0) }
     }
 
@@ -165,7 +165,12 @@ impl Canvas {
     pub fn enlarge(&mut self, at: Xy, picture: &Canvas, (wide, tall): Xy) {
         self.rows(at, (picture.size.0 * wide, picture.size.1 * tall), 3, |row, left, y| {
             let source = picture.row_from(0, y / tall as usize);
-            (left..).zip(row).for_each(|(x, pixel)| *pixel = source[x / wide as usize]);
+            match wide {
+                1 => row.copy_from_slice(&source[left..][..row.len()]),
+                _ => (left as u32..)
+                    .zip(row)
+                    .for_each(|(x, pixel)| *pixel = source[(x / wide as u32) as usize]),
+            }
         });
     }
 

@@ -182,8 +182,13 @@ fn piece() -> impl Strategy<Value = Vec<u8>> {
         &[0x1E, 0x06, 0x1F, 0x07],
         &[0xBA, 0xC4, 0x03, 0xB8, 0x04, 0x06, 0xEF, 0xB0, 0x02, 0x88, 0xDC, 0xEF],
         &[0xBA, 0xC4, 0x03, 0xB8, 0x04, 0x0E, 0xEF],
+        // PUSH CS and CALL over a jump to a RETF; and FSTSW AX with ADD BX, AX.
+        &[0x0E, 0xE8, 0x02, 0x00, 0xEB, 0x01, 0xCB],
+        &[0xDF, 0xE0, 0x01, 0xC3],
+        // A copy in video memory through the latches: a read, write mode 1, a write, and write mode 0.
+        &[0x26, 0x8A, 0x1C, 0xBA, 0xCE, 0x03, 0xB8, 0x05, 0x41, 0xEF, 0xAA, 0xB4, 0x40, 0xEF],
         // ENTER, PUSHA, POPA and LEAVE.
-        &[0xC8, 0x04, 0x00, 0x02, 0x60, 0x61, 0xC9],
+        &[0xC8, 0x04, 0x00, 0x00, 0x60, 0x61, 0xC9],
         // CALL, POP BP, and then a patch of the constant that follows, or of its opcode.
         &[0xE8, 0x00, 0x00, 0x5D, 0x2E, 0x89, 0x76, 0x07, 0x81, 0xC3, 0x34, 0x12],
         &[0xE8, 0x00, 0x00, 0x5D, 0x2E, 0x88, 0x46, 0x07, 0x8D, 0x5F, 0x12],
@@ -206,7 +211,7 @@ proptest! {
         let body = pieces.concat();
         let code = [SET_UP, &body, &[0xE9], &(-3 - body.len() as i16).to_le_bytes()].concat();
         let builder = || Machine::builder().profile(Profile::ALL[profile]).program(com(code.clone()));
-        compare(builder, Compiling::AtOnce, interests()[watcher], 12, Time::from_micros(1700));
+        prop_assert!(compare(builder, Compiling::AtOnce, interests()[watcher], 12, Time::from_micros(1700)) > 0);
     }
 }
 
@@ -231,6 +236,22 @@ fn a_worker_that_is_slow_or_drops_its_jobs_changes_nothing() {
     };
     let expected = outcome(|job| job());
     assert_eq!([outcome(|job| _ = std::thread::spawn(job)), outcome(drop)], [expected; 2]);
+}
+
+#[test]
+#[ignore = "needs NASM"]
+fn a_far_call_that_pushes_over_its_own_pointer_gets_there_wherever_the_stack_is() {
+    // The stack comes down out of video memory into RAM, so that once its two words are in different places.
+    let source = "org 100h; mov ax, 13h; int 10h; cli; mov ax, 9F00h; mov ss, ax; mov cx, 7000h; mov di, 0F002h; \
+                  turn: sub di, 2; mov sp, di; mov word [ss:di-2], there; mov [ss:di], cs; call far [ss:di-2]; \
+                  there: loop turn; mov ax, cs; mov ss, ax; mov sp, 0FFF0h; mov ax, 4C07h; int 21h";
+    let code = crate::nasm::assemble(&source.replace(';', "\n"));
+    for compiling in [Compiling::Never, Compiling::WhenHot, Compiling::AtOnce] {
+        assert_eq!(
+            crate::finish(Machine::builder().compiling(compiling).program(com(code.clone())).build()).0,
+            7
+        );
+    }
 }
 
 #[test]

@@ -19,7 +19,7 @@ const SCOUTED_STEPS: usize = 1000;
 const REGION_PRICE: u64 = 150_000;
 const INSTRUCTION_PRICE: u64 = 20_000;
 
-/// Beyond either, everything is forgotten. The regions then take about 16 MB.
+/// Beyond either, everything is forgotten. That bounds the code at 512 regions of 800 instructions.
 const MOST_ENTRIES: usize = 512;
 const MOST_NOTES: usize = 50_000;
 
@@ -30,8 +30,7 @@ impl Compiler {
         let head @ (spot, _) = (Spot::from(scene.state.code()), Stack::of(scene.state));
         self.heat[spot.linear as usize] = if self.compiling == Compiling::AtOnce { -HOT } else { 0 };
         if self.entries.len() > MOST_ENTRIES || self.notes.len() > MOST_NOTES {
-            *self = self.clone();
-            return self.prepare();
+            return self.forget();
         }
         if self.pending.is_some() {
             return;
@@ -62,6 +61,11 @@ impl Compiler {
         let wait = (needed - arrivals).clamp(HOT as u64, 8 * arrivals);
         self.arrivals.insert(spot, arrivals + wait);
         self.heat[spot.linear as usize] = HOT - wait as i32;
+    }
+
+    fn forget(&mut self) {
+        *self = Compiler { worker: self.worker.take(), ..Compiler::new(self.compiling, &self.costs) };
+        self.prepare();
     }
 
     /// Whether a region that keeps leaving at a spot would do so less if it were written now.

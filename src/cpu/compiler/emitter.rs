@@ -284,6 +284,12 @@ impl<'a, 'f> Core for Emitter<'a, 'f> {
         self.access(segment, offset, size, Some(value)).map(drop)
     }
 
+    fn reserve(&mut self, segment: Segment, offset: Self::Int, size: Size) -> Step<'a, 'f> {
+        let (address, way_out) = self.locate(segment, offset, size);
+        self.require_ram(address, size, true, way_out);
+        Ok(())
+    }
+
     fn flag(&mut self, flag: Flag) -> Self::Int {
         match (slot_of(flag), self.now.result) {
             (Some(slot), _) => self.read(slot),

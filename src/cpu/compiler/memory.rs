@@ -20,7 +20,7 @@ const PLAIN: MemFlagsData = MemFlagsData::new().with_notrap();
 
 /// The two parts of a linear address. The base is often known.
 #[derive(Clone, Copy)]
-struct Address<'a, 'f> {
+pub struct Address<'a, 'f> {
     base: Word<'a, 'f>,
     offset: Word<'a, 'f>,
 }
@@ -66,6 +66,43 @@ impl<'a, 'f> Emitter<'a, 'f> {
         }
     }
 
+    /// Checks a segment's limit. The block that comes with the address leaves the instruction undone.
+    pub(super) fn locate(
+        &mut self,
+        segment: Segment,
+        offset: Word<'a, 'f>,
+        size: Size,
+    ) -> (Address<'a, 'f>, Block) {
+        self.commit();
+        let way_out = self.way_out();
+        let fits = match offset.possible() {
+            ..=0xFFFF => offset.is_below(0x1_0001 - size.bytes()),
+            _ => (offset + (size.bytes() - 1)).is_below(self.read(slot::LIMITS + segment as usize) + 1),
+        };
+        self.require(fits, way_out);
+        (Address { base: self.base(segment), offset }, way_out)
+    }
+
+    /// Returns the linear address, past a check that all of the access is in RAM, and unmarked if it `stores`.
+    pub(super) fn require_ram(
+        &self,
+        Address { base, offset }: Address<'a, 'f>,
+        size: Size,
+        stores: bool,
+        miss: Block,
+    ) -> Word<'a, 'f> {
+        let (end, address) = (ram::SIZE as u64 - size.bytes() + 1, base + offset);
+        let is_inside = match base {
+            Word::Known(base) => offset.is_below(end.saturating_sub(base)),
+            _ => address.is_below(end),
+        };
+        self.require(is_inside, miss);
+        if stores {
+            self.require(self.peek(self.desk.cells, address + ram::SIZE as u64, size).equals(0), miss);
+        }
+        address
+    }
+
     /// Stores a value if there is one, and otherwise loads. Each way that the instruction has been seen to take
     /// is tried in turn.
     pub(super) fn access(
@@ -75,15 +112,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
         size: Size,
         value: Option<Word<'a, 'f>>,
     ) -> Step<'a, 'f, Word<'a, 'f>> {
-        self.commit();
-        let (pen, way_out) = (self.desk.pen, self.way_out());
-        let fits = match offset.possible() {
-            ..=0xFFFF => offset.is_below(0x1_0001 - size.bytes()),
-            _ => (offset + (size.bytes() - 1)).is_below(self.read(slot::LIMITS + segment as usize) + 1),
-        };
-        self.require(fits, way_out);
-        let address = Address { base: self.base(segment), offset };
-
+        let (pen, (address, way_out)) = (self.desk.pen, self.locate(segment, offset, size));
         let ways = if value.is_some() { self.note.writes } else { self.note.reads }.quick();
         let (&last, others) = ways.split_last().ok_or(End::GiveUp)?;
         let is_video = matches!(last, Way::Chained | Way::Planar);
@@ -136,20 +165,10 @@ impl<'a, 'f> Emitter<'a, 'f> {
             }
             _ => return self.reach_video(way, address, size, value, miss),
         }
-        let (end, Address { base, offset }) = (ram::SIZE as u64 - size.bytes() + 1, address);
-        let address = base + offset;
-        self.require(
-            if let Word::Known(base) = base {
-                offset.is_below(end.saturating_sub(base))
-            } else {
-                address.is_below(end)
-            },
-            miss,
-        );
+        let address = self.require_ram(address, size, value.is_some(), miss);
         let Some(value) = value else {
             return [self.peek(cells, address, size), none, latches()];
         };
-        self.require(self.peek(cells, address + ram::SIZE as u64, size).equals(0), miss);
         self.poke(cells, address, size, value);
         [none; 3]
     }

@@ -1,27 +1,31 @@
 //! Turning a function into the host's instructions, and calling it. This is all the crate's `unsafe`.
 //!
-//! Generated code is given live `&mut`s to three arrays of fixed size, and a `&` that it only passes on. It is sound
-//! if it stays inside those arrays, calls only what it should, and never traps.
+//! Generated code is given live `&mut`s to three arrays of fixed size, and a `&` that it only passes on. It is
+//! sound if it stays inside those arrays, calls only what it should, and never traps.
 //!
 //! - The frame is reached only at constant slots, all below `slot::COUNT`.
-//! - RAM and its marks are reached only in `memory.rs`, after a comparison of the whole 64-bit address with
-//!   RAM's size, or at the constant address of a patched operand, which is checked as the code is written.
+//! - RAM and its marks are reached only in `memory.rs`. The whole 64-bit address is first compared with RAM's
+//!   size, or else the offset is with what a constant base leaves of that. A patched operand's address is a
+//!   constant, which is checked as the code is written.
 //! - Video memory is reached only there too, at an offset that has been cut to 16 bits.
-//! - Those checks are dropped only where `Word` has proved them from constants, masks and the widths of
-//!   loads. Nothing that the guest or the frame holds is trusted.
-//! - It calls only [`load_upper`], which is safe code, and [`apply`], with a function from the instruction
-//!   tables. No guest value is ever a host address, and a guest's indirect jump only chooses among blocks by comparing.
+//! - A check or a mask is dropped only where `Word` knows that the bits cannot be set: from constants, other
+//!   masks, the width of a load, or the width of a variable, which `region.rs` asserts at each assignment.
+//!   Nothing that the guest or the frame holds is trusted.
+//! - It calls [`load_upper`], which is safe code; [`apply`], with a function from the instruction tables; and,
+//!   on a host that cannot round by itself, the C library's rounding. No guest value is ever a host address,
+//!   and a guest's indirect jump only chooses among blocks by comparing.
 //! - Divisors are made safe, and floats become integers by saturating, so no instruction can trap.
 #![allow(unsafe_code)]
 
 use cranelift_codegen::Context;
-use cranelift_codegen::ir::{AbiParam, Function, Signature, types};
+use cranelift_codegen::ir::{AbiParam, Signature, types};
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::frame::{Frame, slot};
+use super::region::Written;
 use crate::hardware::bus::Direct;
 use crate::hardware::high_memory::HighMemory;
 use crate::hardware::ram::Cells;
@@ -71,15 +75,16 @@ pub struct Native {
 }
 
 impl Native {
-    /// `function` must come from `region::write`. Gives nothing if the host refuses executable memory.
-    pub fn assemble(host: &Host, function: Function) -> Option<Native> {
+    /// Gives nothing if the host refuses executable memory.
+    pub fn assemble(host: &Host, function: Written) -> Option<Native> {
         let module = JITModule::new(JITBuilder::with_isa(host.0.clone(), default_libcall_names()));
         let mut native = Native { module: Some(module), entrance: None };
         let module = native.module.as_mut()?;
         let name = module.declare_anonymous_function(&host.signature()).ok()?;
-        let defined = module.define_function(name, &mut Context::for_function(function));
+        let defined = module.define_function(name, &mut Context::for_function(function.into_function()));
         debug_assert!(defined.is_ok(), "{defined:?}");
-        defined.and_then(|()| module.finalize_definitions()).ok()?;
+        defined.ok()?;
+        module.finalize_definitions().ok()?;
         // SAFETY: the function was compiled with this signature, in the host's C convention.
         native.entrance =
             Some(unsafe { std::mem::transmute::<*const u8, Entrance>(module.get_finalized_function(name)) });

@@ -5,13 +5,15 @@ use std::ops::Range;
 
 use super::frame::Habits;
 use crate::bios::regs::FarPointer;
-use crate::cpu::cache::LONGEST_PATCH;
+use crate::cpu::cache::{LONGEST_PATCH, overlap};
 use crate::cpu::decode::{Fields, LONGEST_INSTRUCTION};
 use crate::cpu::instruction::Constant;
 use crate::cpu::interpreter::quick::Op;
 
 /// A jump that has gone to more places leaves its region for the others.
 const MOST_TARGETS: usize = 6;
+/// An instruction that has been made into another more often than this is left to the interpreter.
+const MOST_REWRITES: u8 = 3;
 
 /// An address in the order of memory. The same bytes mean something else through another segment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,7 +95,7 @@ pub struct Note {
     pub rounding: u8,
     /// The constants that the program patches. Compiled code reads them from the instruction's own bytes.
     pub patched: Vec<Constant>,
-    /// The program patches some other part of it.
+    /// The program keeps patching some other part of it.
     is_unstable: bool,
 }
 
@@ -107,8 +109,8 @@ impl Note {
         self.op.after().at.into()
     }
 
-    fn length(&self) -> u32 {
-        self.op.operands.next.wrapping_sub(self.op.at.offset).into()
+    fn length(&self) -> u16 {
+        self.op.operands.next.wrapping_sub(self.op.at.offset)
     }
 }
 
@@ -116,13 +118,15 @@ impl Note {
 #[derive(Default)]
 pub struct Notes {
     notes: BTreeMap<Spot, Note>,
+    /// How often each instruction has been patched other than in a constant.
+    rewrites: BTreeMap<Spot, u8>,
     /// Counts what has been learnt.
     pub lessons: u64,
 }
 
 impl Notes {
     pub fn len(&self) -> usize {
-        self.notes.len()
+        self.notes.len() + self.rewrites.len()
     }
 
     pub fn get(&self, spot: Spot) -> Option<&Note> {
@@ -141,7 +145,7 @@ impl Notes {
             targets: Vec::new(),
             rounding: seen.rounding,
             patched: Vec::new(),
-            is_unstable: false,
+            is_unstable: self.rewrites.get(&op.at.into()).is_some_and(|&count| count > MOST_REWRITES),
         });
         let gist = |note: &Note| (note.reads, note.writes, note.goes_on, note.targets.len());
         let before = gist(note);
@@ -165,21 +169,31 @@ impl Notes {
     pub fn revise(&mut self, changed: &Range<u32>) -> Vec<Spot> {
         let [first, end] = [changed.start.saturating_sub(LONGEST_INSTRUCTION as u32), changed.end]
             .map(|linear| Spot { linear, segment: 0 });
-        let (mut outdated, is_patch) = (Vec::new(), changed.len() <= LONGEST_PATCH);
-        let is_gone = |&spot: &Spot, note: &mut Note| {
-            let own = changed.start.saturating_sub(spot.linear) as usize
-                ..(changed.end - spot.linear).min(note.length()) as usize;
-            match note.fields.holding(&own) {
-                _ if own.is_empty() => return false,
-                Some(constant) if note.patched.contains(&constant) => return false,
-                Some(constant) if is_patch => note.patched.push(constant),
-                _ if is_patch && note.is_unstable => return false,
-                _ => note.is_unstable = true,
+        let touched = self
+            .notes
+            .range(first..end)
+            .map(|(&spot, note)| (spot, overlap(changed, spot.linear, note.length())));
+        let touched: Vec<_> = touched.filter(|(_, own)| !own.is_empty()).collect();
+        let is_patch = changed.len() <= LONGEST_PATCH;
+        touched
+            .into_iter()
+            .filter(|(spot, own)| self.outdate(*spot, own, is_patch))
+            .map(|(spot, _)| spot)
+            .collect()
+    }
+
+    /// Takes a change to some of an instruction's own bytes. Returns false if compiled code allows for it.
+    fn outdate(&mut self, spot: Spot, own: &Range<usize>, is_patch: bool) -> bool {
+        let Some(note) = self.notes.get_mut(&spot) else { return false };
+        match note.fields.holding(own) {
+            Some(constant) if note.patched.contains(&constant) => return false,
+            Some(constant) if is_patch => note.patched.push(constant),
+            _ => {
+                self.notes.remove(&spot);
+                let rewrites = self.rewrites.entry(spot).or_default();
+                *rewrites = if is_patch { rewrites.saturating_add(1) } else { 0 };
             }
-            outdated.push(spot);
-            !is_patch
-        };
-        self.notes.extract_if(first..end, is_gone).for_each(drop);
-        outdated
+        }
+        true
     }
 }

@@ -23,6 +23,15 @@ use crate::hardware::profile::Costs;
 /// Where a block begins. Code that is reached with two shapes of the x87's stack is written twice.
 pub type Head = (Spot, Stack);
 
+/// A function that only [`write`] can have made, which is what makes it safe to run.
+pub struct Written(Function);
+
+impl Written {
+    pub fn into_function(self) -> Function {
+        self.0
+    }
+}
+
 /// All that has to be known before the code can be written, and that writing it finds out.
 #[derive(Clone, Default, PartialEq)]
 struct Facts {
@@ -58,7 +67,7 @@ pub fn write(
     notes: &Notes,
     outline: &Outline,
     entries: &[Head],
-) -> (Function, Needs, Habits) {
+) -> (Written, Needs, Habits) {
     let habits =
         outline.spots.iter().filter_map(|&spot| Some(notes.get(spot)?.habits)).reduce(Habits::shared_with);
     let mut guess = Facts::default();
@@ -89,7 +98,7 @@ pub fn write(
             let mut builder = pen.into_inner();
             builder.seal_all_blocks();
             builder.finalize(host.0.frontend_config());
-            return (function, guess.usage.needs, relied_on);
+            return (Written(function), guess.usage.needs, relied_on);
         }
         guess = found;
     }
@@ -307,7 +316,10 @@ impl<'a, 'f> Writer<'a, 'f> {
     fn settle(&self, mut now: Changes<'a, 'f>) -> Word<'a, 'f> {
         let (pen, time_left) = (self.desk.pen, self.desk.read(&now, slot::TIME_LEFT) - now.owed);
         now.slots[slot::TIME_LEFT] = Some(time_left);
-        for (&variable, word) in self.desk.integers.iter().zip(now.slots) {
+        for (slot, (&variable, word)) in self.desk.integers.iter().zip(now.slots).enumerate() {
+            // Readers of a variable take it to be this narrow, and drop checks on the strength of that.
+            let is_narrow = word.is_none_or(|word| word.possible() <= self.found.usage.size(slot).mask());
+            assert!(is_narrow, "a value is too wide for slot {slot}");
             if let Some(value) = word.map(|word| word.value(pen)) {
                 pen.borrow_mut().def_var(variable, value);
             }

@@ -29,10 +29,13 @@ struct Sandbox<'a> {
     writes: Ways,
     /// It has needed something that only the bus knows.
     is_lost: bool,
+    /// A repeated string instruction can make thousands in one step.
+    accesses: usize,
 }
 
 impl Sandbox<'_> {
-    fn way(&self, address: u32, size: Size, writes: bool) -> Way {
+    fn way(&mut self, address: u32, size: Size, writes: bool) -> Way {
+        self.accesses += 1;
         let is_video = (Aperture::START..Aperture::START + Aperture::BYTES).contains(&address.into());
         match ram::load(self.cells, address.into(), size.bytes() as usize) {
             Some(_) if !writes || ram::is_unmarked(self.cells, address.into(), size.bytes() as usize) => {
@@ -64,7 +67,8 @@ impl Pins for Sandbox<'_> {
     }
 
     fn write(&mut self, address: u32, size: Size, value: u64) {
-        self.writes.add(self.way(address, size, true));
+        let way = self.way(address, size, true);
+        self.writes.add(way);
         self.written.extend((address..u32::MAX).zip(value.to_le_bytes()).take(size.bytes() as usize));
     }
 
@@ -107,9 +111,10 @@ pub fn explore(
         reads: Ways::default(),
         writes: Ways::default(),
         is_lost: false,
+        accesses: 0,
     };
     let mut path = Vec::with_capacity(steps);
-    while path.len() < steps {
+    while path.len().max(sandbox.accesses) < steps {
         let Some((op, fields)) = cache.instruction(state.code()) else { break };
         path.push(op.at.into());
         let habits = Habits::of(&state);

@@ -62,6 +62,10 @@ impl<'a, 'f> Word<'a, 'f> {
         }
     }
 
+    fn possible_in_either(self, other: Self) -> u64 {
+        self.possible() | other.possible()
+    }
+
     /// Notes that no other bits can be set.
     pub fn within(self, bits: u64) -> Self {
         match self {
@@ -170,7 +174,7 @@ impl<'a, 'f, T: Into<Word<'a, 'f>>> BitXor<T> for Word<'a, 'f> {
             Known(1) if let Some(opposite) = self.opposite() => opposite,
             other => self
                 .combine(other, Bits::bitxor, |code, left, right| code.ins().bxor(left, right))
-                .within(self.possible() | other.possible()),
+                .within(self.possible_in_either(other)),
         }
     }
 }
@@ -237,7 +241,7 @@ impl Int for Word<'_, '_> {
             Named { pen, value, .. } => {
                 let (first, second) = (if_true.value(pen), if_false.value(pen));
                 let chosen = pen.borrow_mut().ins().select(value, first, second);
-                Word::of(pen, chosen).within(if_true.possible() | if_false.possible())
+                Word::of(pen, chosen).within(if_true.possible_in_either(if_false))
             }
         }
     }

@@ -135,6 +135,8 @@ fn transfer(it: &mut Draft) -> Option<(Code, Clocks)> {
         M::Pop => row!(it, stacking(pop), by_place([4, 5], [1, 6])),
         M::Pusha | M::Pushad => row!(it, implied(push_all), always(18, 11)),
         M::Popa | M::Popad => row!(it, implied(pop_all), always(24, 9)),
+        // A nested one loads between its stores, so it cannot be begun again.
+        M::Enter if it.operands.extra != 0 => (rare(|cpu, it| enter(cpu, it)), always(10, 14)),
         M::Enter => row!(it, general(enter), always(10, 14)),
         M::Leave => row!(it, implied(leave), always(4, 5)),
         mnemonic => {

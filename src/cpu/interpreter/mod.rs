@@ -63,6 +63,11 @@ pub trait Pins {
 pub trait Memory {
     fn load(&mut self, address: u64, size: Size) -> Step<u64>;
     fn store(&mut self, address: u64, size: Size, value: u64) -> Step;
+
+    /// There is no address if it is beyond its segment's limit.
+    fn reserve(&mut self, _address: Option<u64>, _: Size) -> Step {
+        Ok(())
+    }
 }
 
 impl Memory for &mut dyn Pins {
@@ -143,6 +148,11 @@ impl<M: Memory> Core for Interpreter<'_, M> {
     #[inline(always)]
     fn store(&mut self, segment: Segment, offset: Bits, size: Size, value: Bits) -> Step {
         self.memory.store(self.linear(segment, offset, size)?, size, value.0)
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, segment: Segment, offset: Bits, size: Size) -> Step {
+        self.memory.reserve(self.linear(segment, offset, size).ok(), size)
     }
 
     #[inline(always)]

@@ -109,6 +109,12 @@ impl Memory for Near<'_, '_> {
         self.bus_time += video.write_costs[size as usize];
         video.aperture.store(card, address, size.bytes(), value).ok_or(Exit::GiveUp)
     }
+
+    #[inline(always)]
+    fn reserve(&mut self, address: Option<u64>, size: Size) -> Step {
+        let is_plain = |address| ram::is_unmarked(self.direct.cells, address, size.bytes() as usize);
+        if address.is_some_and(is_plain) { Ok(()) } else { Err(Exit::GiveUp) }
+    }
 }
 
 #[inline(always)]

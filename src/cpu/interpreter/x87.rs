@@ -65,7 +65,8 @@ pub fn within(cpu: &mut Full, change: impl FnOnce(&mut Fpu)) -> Step {
 
 /// FINIT empties the registers, but leaves what they hold.
 pub fn reset(fpu: &mut Fpu) {
-    (fpu.full, fpu.control) = ([false; 8], Fpu::new().control);
+    (0..8).for_each(|depth| fpu.free(depth));
+    fpu.control = Fpu::new().control;
     fpu.set_status_word(0);
 }
 

@@ -3,7 +3,7 @@
 use super::moves::far_pointer;
 use super::{Access, Core, Int, Outcome};
 use crate::cpu::flags::Flag;
-use crate::cpu::instruction::{CX, Instruction, Place, Segment};
+use crate::cpu::instruction::{CX, Instruction, Place, SP, Segment, Size};
 
 /// The truth of a condition, numbered as in the opcodes: each odd one is the opposite of the one before.
 #[inline(always)]
@@ -77,6 +77,8 @@ pub fn go_far<C: Core>(cpu: &mut C, it: Instruction, calls: bool) -> Outcome<C> 
     };
     cpu.check_jump(offset)?;
     if calls {
+        let second = (cpu.get(SP, Size::Word) - 2 * it.size().bytes()) & 0xFFFF;
+        cpu.reserve(Segment::Ss, second, it.size())?;
         let own = cpu.selector(Segment::Cs);
         cpu.push(it.size(), [own, u64::from(it.next).into()])?;
     }

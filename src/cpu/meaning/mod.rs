@@ -2,10 +2,11 @@
 //!
 //! A meaning is a function over a [`Core`], whose values are opaque: it can compute with them, but never
 //! branch on them. The interpreter's values are numbers, so running the function runs the instruction.
-//! A code generator's would be the names of results, and running the function would emit it.
+//! The compiler's are the names of results, so running the function writes the instruction's code.
 //!
 //! No meaning changes a register before its last step that can fail. So a faulting instruction can be
-//! restarted, and a core may give up on an access and leave the whole instruction to a slower one.
+//! restarted, and a core may give up on an access and leave the whole instruction to a slower one. One that
+//! stores twice, and may store over what it has loaded, must [reserve](Core::reserve) the second place first.
 
 pub mod arithmetic;
 pub mod control;
@@ -110,6 +111,8 @@ pub trait Core {
     fn load_segment(&mut self, segment: Segment, selector: Self::Int);
     fn load(&mut self, segment: Segment, offset: Self::Int, size: Size) -> Outcome<Self, Self::Int>;
     fn store(&mut self, segment: Segment, offset: Self::Int, size: Size, value: Self::Int) -> Outcome<Self>;
+    /// Gives up now unless a store there is sure to succeed. A core that never gives up does nothing.
+    fn reserve(&mut self, segment: Segment, offset: Self::Int, size: Size) -> Outcome<Self>;
 
     fn flag(&mut self, flag: Flag) -> Self::Int;
     fn set_flag(&mut self, flag: Flag, truth: Self::Int);

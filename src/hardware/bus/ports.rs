@@ -35,6 +35,8 @@ impl Bus {
                 self.status_reads = (self.status_reads.0.saturating_add(1), self.vga.read_port(now, port));
                 return bits & self.status_reads.1;
             }
+            // Input status 0 changes only at the retrace interrupt, which is an event.
+            MISC_WRITE => {}
             // These two change only at the keyboard's events, once a waiting byte has been taken.
             KEYBOARD_STATUS => {}
             KEYBOARD_DATA if !bit(self.keyboard.read_status(), 0) => {}

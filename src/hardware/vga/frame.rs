@@ -238,6 +238,11 @@ impl Frame {
         self.palette.table().map(Rgb::from_packed)
     }
 
+    /// Whether no colour changed while the beam drew it.
+    pub fn has_one_palette(&self) -> bool {
+        self.changes.is_empty()
+    }
+
     /// A hash of the size and of every dot's colour, the same on every host and in every release.
     pub fn hash(&self) -> u64 {
         let mut colors = Vec::new();

@@ -63,7 +63,8 @@ impl Camera {
         }
         let mut colors = vec![0; size.0 * size.1];
         self.scaler.scale(&self.dots, frame.dots(), colors.chunks_mut(size.0), size);
-        Picture { size, colors, indexed: None }
+        let inks = frame.has_one_palette().then(|| frame.palette().map(Rgb::packed).into());
+        Picture { size, colors, indexed: None, inks }
     }
 
     /// The palette serves unless the beam met one index with two colours.
@@ -72,6 +73,6 @@ impl Camera {
         let mut palette = frame.palette().map(Rgb::packed).to_vec();
         indices.iter().zip(&colors).for_each(|(&index, &color)| palette[usize::from(index)] = color);
         let serves = indices.iter().zip(&colors).all(|(&index, &color)| palette[usize::from(index)] == color);
-        Picture { size: frame.size(), colors, indexed: serves.then_some((indices, palette)) }
+        Picture { size: frame.size(), colors, indexed: serves.then_some((indices, palette)), inks: None }
     }
 }

@@ -51,7 +51,7 @@ impl Golden {
         };
         let marked = |(&a, &b): (&u32, &u32)| if a == b { a >> 2 & 0x3F_3F3F } else { DIFFERENT };
         let colors = actual.colors.iter().zip(&golden.colors).map(marked).collect();
-        let diff = save_beside(&self.path, "diff", &Picture { size: golden.size, colors, indexed: None });
+        let diff = save_beside(&self.path, "diff", &Picture::new(golden.size.0, colors));
         Err(Mismatch(format!(
             "{} pixels differ from {path}, the first at ({}, {}); {diff}; {}",
             differences(&actual),

@@ -20,6 +20,8 @@ pub struct Picture {
     pub(super) colors: Vec<u32>,
     /// The same picture as indices into a palette.
     pub(super) indexed: Option<(Vec<u8>, Vec<u32>)>,
+    /// The colours that all of it is made or blended from, if one palette has them.
+    pub(super) inks: Option<Vec<u32>>,
 }
 
 pub(super) fn rgb_bytes(colors: &[u32]) -> Vec<u8> {
@@ -41,7 +43,7 @@ impl Picture {
     pub fn new(width: usize, mut colors: Vec<u32>) -> Picture {
         let height = colors.len().checked_div(width).unwrap_or(0);
         colors.truncate(width * height);
-        Picture { size: (width, height), colors, indexed: None }
+        Picture { size: (width, height), colors, indexed: None, inks: None }
     }
 
     /// The width and height.
@@ -82,6 +84,7 @@ impl Picture {
             size: (info.width as usize, info.height as usize),
             colors: colors.collect(),
             indexed: None,
+            inks: None,
         })
     }
 

@@ -13,17 +13,20 @@ const RATE: &str = "125875:1796";
 const PLANES: [[i32; 4]; 3] =
     [[16829, 33039, 6416, 16], [-9714, -19070, 28784, 128], [28784, -24103, -4681, 128]];
 
-struct Y4m(BufWriter<Output>);
+/// The file, and room for a frame.
+struct Y4m(BufWriter<Output>, Vec<u8>);
 
 pub fn open(mut output: BufWriter<Output>, (width, height): Size) -> io::Result<Box<dyn Encoder>> {
     // The pixels have whatever shape makes the picture 4:3.
     writeln!(output, "YUV4MPEG2 W{width} H{height} F{RATE} Ip A{}:{} C444", 4 * height, 3 * width)?;
-    Ok(Box::new(Y4m(output)))
+    Ok(Box::new(Y4m(output, Vec::new())))
 }
 
 impl Encoder for Y4m {
     fn write(&mut self, picture: Picture, slots: u16) -> io::Result<()> {
-        let mut bytes = b"FRAME\n".to_vec();
+        let Y4m(output, bytes) = self;
+        bytes.clear();
+        bytes.extend(b"FRAME\n");
         for [r, g, b, zero] in PLANES {
             bytes.extend(picture.colors.iter().map(|&color| {
                 let Rgb(red, green, blue) = Rgb::from_packed(color);
@@ -31,7 +34,7 @@ impl Encoder for Y4m {
                     as u8
             }));
         }
-        (0..slots).try_for_each(|_| self.0.write_all(&bytes))
+        (0..slots).try_for_each(|_| output.write_all(bytes))
     }
 
     fn finish(mut self: Box<Self>) -> io::Result<()> {
