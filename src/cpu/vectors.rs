@@ -12,7 +12,7 @@ use super::interpreter::quick::Op;
 use super::interpreter::{Pins, Run};
 use super::state::State;
 use crate::hardware::bus::{Direct, VideoPath};
-use crate::hardware::high_memory::HighMemory;
+use crate::hardware::high_memory::{EXTENDED, HighMemory};
 use crate::hardware::profile::Profile;
 use crate::hardware::ram::{self, Ram};
 use crate::hardware::vga::Card;
@@ -44,8 +44,9 @@ impl Pins for Rig {
                 true => _ = self.ram.write(address, &[byte]),
                 false => {
                     self.above.insert(address, byte);
-                    if HighMemory::is_upper(address.into(), 1) {
-                        self.high.burn(address, &[byte]);
+                    match HighMemory::is_rom(address) {
+                        true => self.high.burn(address, &[byte]),
+                        false => self.high.write(address, byte),
                     }
                 }
             }
@@ -151,6 +152,7 @@ fn every_vector_passes() {
     let folder = std::env::var("MODE13_CPU_VECTORS").expect("MODE13_CPU_VECTORS is set");
     let (mut count, mut failures) = (0, Vec::new());
     let mut rig = Rig { ram: Ram::new(), above: BTreeMap::new(), high: HighMemory::new() };
+    rig.high.frame = [1, 2, 3, 4].map(|megabytes| Some(EXTENDED * (1 + megabytes)));
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.extension().is_none_or(|extension| extension != "gz") {
             continue;
