@@ -5,6 +5,7 @@
 
 use super::call::{Call, Outcome, regs_of};
 use super::{Dos, console, rom, shell, vectors, xms};
+use crate::bios::bda;
 use crate::bios::regs::{FarPointer, Regs};
 use crate::bios::rom::{SERVICE_OPCODE, stub, stub_at};
 use crate::bios::{Bios, Callee, Reply, Service, vector};
@@ -136,10 +137,17 @@ fn follow_own_calls(call: &mut Call, mut reply: Reply) -> Reply {
     reply
 }
 
-fn call_program(call: &mut Call, callee: Callee, with: Regs, then: Service) {
+fn call_program(call: &mut Call, callee: Callee, mut with: Regs, then: Service) {
     call.signs.last_handler = Some(call.bios.bus.now());
-    call.push_registers();
-    call.push_frame(rom::RESTORE);
+    if callee == Callee::Vector(vector::USER_TICK) {
+        // IBM's BIOS leaves the other registers alone, and intros count time in them.
+        [call.regs.ds, call.regs.ax, call.regs.dx].into_iter().for_each(|word| call.push(word));
+        call.push_frame(rom::RESTORE_TICK);
+        with = Regs { ds: (bda::BASE / 16) as u16, ..call.regs };
+    } else {
+        call.push_registers();
+        call.push_frame(rom::RESTORE);
+    }
     push_service(call, then);
     call.load_registers(with);
     let target = match callee {

@@ -11,6 +11,8 @@ const fn routine(number: u16) -> FarPointer {
 
 /// Pops what [`Call::push_registers`] pushed, and returns from the interrupt.
 pub const RESTORE: FarPointer = routine(1);
+/// The same for the tick, which saves only DS, AX and DX.
+pub const RESTORE_TICK: FarPointer = RESTORE.plus(POPS.len() as u16 + 1);
 /// Sleeps until an interrupt, and goes on to [`WOKEN`].
 pub const SLEEP: FarPointer = routine(2);
 /// Tries the service on the stack again.
@@ -50,11 +52,13 @@ const CLI: u8 = 0xFA;
 const STI: u8 = 0xFB;
 /// Of AX, BX, CX, DX, SI, DI, BP, DS and ES.
 const POPS: [u8; 9] = [0x58, 0x5B, 0x59, 0x5A, 0x5E, 0x5F, 0x5D, 0x1F, 0x07];
+/// DX, AX and DS.
+const TICK_POPS: [u8; 3] = [0x5A, 0x58, 0x1F];
 
 pub fn install(call: &mut Call) {
     let (service, ems_stub) = (&SERVICE_OPCODE[..], u32::from(rom::stub(ems::VECTOR)).to_le_bytes());
     let routines: [(FarPointer, &[&[u8]]); 12] = [
-        (RESTORE, &[&POPS, &[IRET]]),
+        (RESTORE, &[&POPS, &[IRET], &TICK_POPS, &[IRET]]),
         (SLEEP, &[&[STI, HLT, CLI], service, &[IRET]]),
         (RETURNED, &[service, &[IRET]]),
         (LINGER, &[service, &[IRET]]),

@@ -115,3 +115,17 @@ fn the_books_light_draws_what_ours_does_tick_for_tick() {
         assert!(theirs == ours, "tick {tick}");
     }
 }
+
+#[test]
+fn a_tick_handler_shares_all_registers_with_the_program_but_ds_ax_and_dx() {
+    #[rustfmt::skip]
+    let code = [
+        // Hook INT 1Ch with the handler at 116h, clear BP, and wait until it is 5.
+        0xB8, 0x1C, 0x25, 0xBA, 0x16, 0x01, 0xCD, 0x21, 0x31, 0xED, 0x83, 0xFD, 0x05, 0x72, 0xFB,
+        // Exit with AL + DL, which are still 1Ch and 16h.
+        0x00, 0xD0, 0xB4, 0x4C, 0xCD, 0x21, 0x90,
+        // INC BP, INC AX, INC DX, IRET.
+        0x45, 0x40, 0x42, 0xCF,
+    ];
+    assert_eq!(Machine::with_program(com(code)).step_until_exit(Time::from_secs(1)).unwrap(), 0x1C + 0x16);
+}
