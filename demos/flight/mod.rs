@@ -94,14 +94,17 @@ pub(super) fn files(args: &[String]) -> Vec<(usize, FileCheck)> {
 /// Runs the game until the player quits.
 pub fn main(pc: &mut Pc) {
     let (options, mut errors) = (Options::parse(pc), Vec::new());
-    let (timer, land) = (Timer::install(pc), Rc::new(Land::new()));
+    // Making the art holds the host up for a moment, so it is done before any sound is on its way.
+    let land = Rc::new(Land::new());
+    let art = Art::new(&land, options.portrait.as_ref());
+    let timer = Timer::install(pc);
     let controls = Controls::install(pc, timer);
     let defaults = Settings::suited(pc, timer, controls.joystick.is_some());
     let mut scores: Scores = load_saved(pc, &mut errors);
     let mut stage = Stage {
         settings: defaults.with(load_saved(pc, &mut errors)).with(options.choices),
         sounds: Sounds::detect(pc, timer),
-        art: Art::new(&land, options.portrait.as_ref()),
+        art,
         pens: Pens::load(pc),
         screen: Canvas::new(WIDTH, HEIGHT),
         pages: None,
