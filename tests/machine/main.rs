@@ -7,6 +7,7 @@ mod costs;
 mod demos;
 mod guests;
 mod keyboard;
+mod layers;
 mod movies;
 mod properties;
 mod scroll;
