@@ -57,8 +57,7 @@ pub fn show(pc: &mut Pc, stage: &mut Stage) {
             motion.advance(pc, frame.elapsed, |autopilot| autopilot);
             let moment = motion.moment();
             let enemy = moment.world.enemies.iter().find(|enemy| Some(enemy.kind) == subject);
-            let middle =
-                enemy.map_or(moment.jet(), |enemy| enemy.before.towards(&enemy.frame, moment.part)).position;
+            let middle = enemy.map_or(moment.jet(), |enemy| moment.enemy(enemy)).position;
             let angle = if subject.is_some() { 1.0 } else { 2.6 };
             let distance = distance * (1.25 - 0.05 * frame.seconds);
             stage.draw_world(

@@ -69,7 +69,7 @@ impl Cockpit {
             );
         }
         // The camera leaves the jet to watch the last target burn.
-        if let Some(&wreck) = moment.world.wrecks.last().filter(|_| moment.world.targets().next().is_none()) {
+        if let Some(&wreck) = moment.world.wrecks.last().filter(|_| moment.world.is_won()) {
             return Eye::circling(wreck, 0.3 * (moment.world.seconds + moment.part * STEP), 560.0, 170.0);
         }
         let eye = if self.is_inside { Eye::in_cockpit(&jet) } else { Eye::behind(&jet) };
@@ -81,7 +81,7 @@ impl Cockpit {
         for &(event, _) in &world.events {
             let (text, color) = match event {
                 Event::Destroyed(Kind::Core) => ("THE WARDEN IS SILENT".into(), GREEN),
-                Event::Destroyed(_) if world.targets().next().is_none() => ("ALL TARGETS DOWN".into(), GREEN),
+                Event::Destroyed(_) if world.is_won() => ("ALL TARGETS DOWN".into(), GREEN),
                 Event::Destroyed(kind) => {
                     (format!("{} DOWN  +{}", kind.spec().name, kind.spec().points), WHITE)
                 }
@@ -98,7 +98,7 @@ impl Cockpit {
         let (world, eye) = (moment.world, self.eye(moment));
         stage.draw_world(pc, &mut self.view, moment, eye);
         let Stage { screen, pens, controls, settings, .. } = stage;
-        if world.jet.is_flying() && world.targets().next().is_some() {
+        if world.jet.is_flying() && !world.is_won() {
             let mouse = (settings.device() == Device::Mouse).then_some(controls.grip.axes);
             screen.above(panel::TOP, |screen| Hud { screen, pens, view: &self.view, moment }.draw(mouse));
         }
@@ -158,8 +158,7 @@ pub fn fly(
         let pressed = |keys: &[Key]| keys.iter().any(|&key| frame.input.keys.pressed(key));
         let gives_up = is_paused && pressed(&[Key::Q]);
         // A sortie that is won is let run to its end, so that it counts.
-        let is_won = motion.world.targets().next().is_none();
-        is_paused = !is_won && is_paused != pressed(&[Key::Escape, Key::P]);
+        is_paused = !motion.world.is_won() && is_paused != pressed(&[Key::Escape, Key::P]);
         cockpit.is_inside ^= pressed(&[Key::V]);
         if is_paused || std::mem::take(&mut is_first) {
             stage.controls.centre(pc);

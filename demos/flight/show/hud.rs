@@ -72,8 +72,7 @@ impl Hud<'_> {
     }
 
     fn mark(&mut self, enemy: &Enemy) {
-        let (world, position) =
-            (self.moment.world, enemy.before.towards(&enemy.frame, self.moment.part).position);
+        let (world, position) = (self.moment.world, self.moment.enemy(enemy).position);
         let distance = position.distance(world.jet.frame.position);
         let is_locked = world.jet.lock == Some(enemy.number);
         let is_wanted = enemy.is_target || distance < MARK_RANGE && (enemy.kind.flies() || is_locked);

@@ -13,6 +13,7 @@ use crate::demos::flight::art::terrain::{SUN, TILE_SIDE};
 use crate::demos::flight::art::{Art, Prop};
 use crate::demos::flight::settings::Detail;
 use crate::demos::flight::world::airframe::Airframe;
+use crate::demos::flight::world::enemy::Enemy;
 use crate::demos::flight::world::shots::Side;
 use crate::demos::flight::world::{STEP, World};
 
@@ -91,6 +92,10 @@ pub struct Moment<'a> {
 impl Moment<'_> {
     pub fn jet(&self) -> Airframe {
         self.world.jet.before.towards(&self.world.jet.frame, self.part)
+    }
+
+    pub fn enemy(&self, enemy: &Enemy) -> Airframe {
+        enemy.before.towards(&enemy.frame, self.part)
     }
 
     /// How long before the last step it is.
@@ -199,7 +204,7 @@ impl Painter<'_> {
 
     fn enemies(&mut self) {
         for enemy in &self.moment.world.enemies {
-            let frame = enemy.before.towards(&enemy.frame, self.moment.part);
+            let frame = self.moment.enemy(enemy);
             if self.may_see(frame.position, 2.0 * enemy.kind.spec().radius) {
                 self.shot.object(self.art.enemy(enemy.kind), frame.transform());
             }

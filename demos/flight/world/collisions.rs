@@ -87,7 +87,7 @@ impl World {
 
     /// Nothing can spoil a sortie that has been won.
     fn hurt(&mut self, damage: i32) {
-        if !self.jet.is_flying() || self.targets().next().is_none() {
+        if !self.jet.is_flying() || self.is_won() {
             return;
         }
         let here = self.jet.frame.position;

@@ -168,6 +168,11 @@ impl World {
         self.enemies.iter().filter(|enemy| enemy.is_target)
     }
 
+    /// True from the fall of the last target, a pause before the outcome says so.
+    pub fn is_won(&self) -> bool {
+        self.targets().next().is_none()
+    }
+
     pub fn is_shielded(&self, enemy: &Enemy) -> bool {
         enemy.kind == Kind::Core && self.enemies.iter().any(|other| other.kind == Kind::Pylon)
     }
@@ -308,7 +313,7 @@ impl World {
     }
 
     fn judge(&mut self) {
-        let is_won = self.targets().next().is_none();
+        let is_won = self.is_won();
         self.lull = if is_won || !self.jet.is_flying() { self.lull + STEP } else { 0.0 };
         if self.lull < PAUSE || self.outcome.is_some() {
             return;
