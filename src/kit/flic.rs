@@ -233,8 +233,11 @@ impl<'a> Movie<'a> {
             let mut body = rest;
             let (size, kind) = body.chunk_header()?;
             let length = size.checked_sub(CHUNK_HEADER).ok_or(Fault::Wrong("a chunk has no size"))?;
+            // Animator itself states a literal chunk two bytes short.
+            let length =
+                if kind == LITERAL && length + 2 == self.picture.pixels.len() { length + 2 } else { length };
             self.picture.apply(kind, body.up_to(length))?;
-            rest = Bytes::at(rest.0, size);
+            rest = Bytes::at(body.0, length);
         }
         self.next_offset = self.next_offset.saturating_add(size);
         let has_own_delay = self.is_flc && milliseconds != 0;

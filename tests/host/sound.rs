@@ -171,6 +171,10 @@ fn a_file_that_cannot_be_played_gets_a_message_that_names_the_cause() {
         (&whole[..30], "cut off"),
         (&gsm, "not supported"),
         (&[&whole[..22], &[0xFF; 2], &whole[24..]].concat(), "65535 channels"),
+        (
+            &[&whole[..12], b"JUNK\x01\0\0\0xx", &whole[12..22], &[1, 0x80], &whole[24..]].concat(),
+            "32769 channels",
+        ),
         (b"text", "not a WAV"),
     ] {
         fs::write(scratch.path("bad.wav"), bytes).unwrap();
@@ -205,6 +209,20 @@ fn an_mp3_decodes_to_its_tone_and_its_exact_length() {
         sound.frames() == 44_100 && (heard.hertz - 1000.0).abs() < 0.01 && heard.rest < -40.0,
         "{sound:?} {heard:?}"
     );
+}
+
+/// Its bit rate is low at first and then high, so a length that is guessed from the start is far too long.
+#[test]
+#[ignore = "needs lame"]
+fn an_mp3_that_states_no_length_is_whole() {
+    let scratch = Scratch::new();
+    sine_file(&scratch.path("a.wav"), 44_100, 1000.0, 1);
+    let encoded = ["32", "320"].map(|rate| {
+        let options = ["--quiet", "-t", "--resample", "44.1", "-b", rate, "a.wav", "-"];
+        Command::new("lame").args(options).current_dir(scratch.path("")).output().unwrap().stdout
+    });
+    let frames = Sound::decode(encoded.concat()).unwrap().frames();
+    assert!((2 * 44_100..2 * 48_000).contains(&frames), "{frames}");
 }
 
 /// The hashes are of the samples that FFmpeg and libsndfile decode, in the file's own width.

@@ -317,3 +317,11 @@ fn a_cut_off_movie_plays_as_far_as_it_goes_and_says_so() {
     assert_eq!(machine.step_until_exit(Time::from_secs(1)).unwrap(), 1);
     assert_eq!(machine.console(), "Played A.FLC as far as it goes: it is cut off after 6 of its 10 frames\n");
 }
+
+#[test]
+fn a_literal_chunk_may_be_stated_two_bytes_short_as_animator_does() {
+    let mut literal = chunk(16, &[1, 2, 3, 4]);
+    literal[0] -= 2;
+    let file = file(FLI, (4, 1), 1, 0, &[frame(&[literal, chunk(12, &[0, 0, 1, 0, 1, 0, 1, 9])])]);
+    assert_eq!(pictures(&file).unwrap(), [[9, 2, 3, 4]]);
+}

@@ -236,6 +236,10 @@ fn voc_blocks_of_every_kind_decode() {
     wide[27] -= 8;
     assert_eq!(decoded(wide), Ok((44_100, 1, vec![1, 2, 3, 4, 5])));
 
+    let mut padded = voc(&[(10, b"new"), (1, &[131, 0, 0x81])]);
+    padded.splice(padded.len() - 1.., [0x1A; 9]);
+    assert_eq!(decoded(padded), Ok((8000, 1, vec![256])));
+
     assert_eq!(decoded(pieces[..pieces.len() - 2].to_vec()), Err(SoundError::CutOff));
     assert!(matches!(decoded(voc(&[(1, &[131, 9, 0])])), Err(SoundError::Unsupported(_))));
     let ages = (3, &[0xFF, 0xFF, 0][..]);

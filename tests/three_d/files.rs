@@ -22,6 +22,8 @@ const GLTF: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
     "meshes":[{"primitives":[{"attributes":{"POSITION":0},"mode":5}]}],
     "accessors":[{"bufferView":0,"componentType":5126,"count":4,"type":"VEC3","min":[0,0,0],"max":[1,1,0]}],
     "bufferViews":[{"buffer":0,"byteLength":48}],"buffers":[{"byteLength":48,"uri":"a%20square.bin"}]}"#;
+const SPARSE: &str =
+    r#""sparse":{"count":0,"indices":{"bufferView":0,"componentType":5121},"values":{"bufferView":0}}"#;
 
 fn square_buffer() -> Vec<u8> {
     [0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 0.0]
@@ -236,6 +238,11 @@ fn bad_files_name_their_fault() {
             "more than its buffer",
         ),
         (error("a.gltf", GLTF.replace("\"mesh\":0", "\"children\":[0]").as_bytes()), "twice"),
+        (
+            error("a.gltf", GLTF.replace("\"count\"", &format!("{SPARSE},\"count\"")).as_bytes()),
+            "accessor 0 is not supported",
+        ),
+        (error("a.obj", b"# C:\\3\\\nv 0 0\\\n0\nv 1,5 0 0\n"), "line 4, \"v 1,5 0 0\""),
         (error("a.gltf", GLTF.replace("%20", "").as_bytes()), "asquare.bin"),
     ] {
         assert!(found.contains(wanted), "{found:?} lacks {wanted:?}");

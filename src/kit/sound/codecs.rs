@@ -4,7 +4,7 @@ use std::io::{Cursor, ErrorKind};
 
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 
 use super::{Sound, SoundError};
 
@@ -17,12 +17,22 @@ fn explain(error: Error) -> SoundError {
     }
 }
 
+fn wav_channels(file: &[u8]) -> Option<u16> {
+    let mut chunks = file.get(8..)?.strip_prefix(b"WAVE")?;
+    while !chunks.starts_with(b"fmt ") {
+        let length = u32::from_le_bytes(*chunks.get(4..)?.first_chunk()?) as usize;
+        chunks = chunks.get(8..)?.get(length..)?.get(length % 2..)?;
+    }
+    Some(u16::from_le_bytes(*chunks.get(10..)?.first_chunk()?))
+}
+
 pub fn decode(file: Vec<u8>) -> Result<Sound, SoundError> {
     // Symphonia multiplies by a WAV's channel count before it checks it.
-    if let (Some(b"WAVEfmt "), Some(&[low, high @ 1..=255])) = (file.get(8..16), file.get(22..24)) {
-        return Sound::new(1, u16::from_le_bytes([low, high]).into(), Vec::new());
+    if let Some(channels @ 256..) = wav_channels(&file) {
+        return Sound::new(1, channels.into(), Vec::new());
     }
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
+    // In a source that can seek, it would guess the length of an MP3 that states none.
+    let stream = MediaSourceStream::new(Box::new(ReadOnlySource::new(Cursor::new(file))), Default::default());
     let probe = symphonia::default::get_probe();
     let mut reader =
         probe.probe(&Default::default(), stream, Default::default(), Default::default()).map_err(explain)?;

@@ -12,6 +12,8 @@ const SILENCE: u8 = 3;
 /// Says how the next sound block is really to be played.
 const EXTENDED: u8 = 8;
 const NEW_SOUND: u8 = 9;
+/// The end block may be missing, and file transfers of the period filled the last sector with this.
+const PADDING: u8 = 0x1A;
 
 #[derive(Clone, Copy)]
 struct Format {
@@ -34,7 +36,7 @@ pub fn decode(file: &[u8]) -> Result<Sound, SoundError> {
     let &[low, high, ..] = &file[SIGNATURE.len()..] else { return Err(SoundError::CutOff) };
     let mut rest = file.get(usize::from(u16::from_le_bytes([low, high]))..).ok_or(SoundError::CutOff)?;
     let mut reader = Reader::default();
-    while let Some((&kind, after)) = rest.split_first().filter(|(kind, _)| **kind != END) {
+    while let Some((&kind, after)) = rest.split_first().filter(|(kind, _)| ![END, PADDING].contains(kind)) {
         let (&[a, b, c], after) = after.split_first_chunk().ok_or(SoundError::CutOff)?;
         let stated = u32::from_le_bytes([a, b, c, 0]) as usize;
         // SoX states the length of its one block eight bytes short.
@@ -86,9 +88,8 @@ impl Reader {
             (SOUND | NEW_SOUND | SILENCE | EXTENDED, _) => {
                 Err(SoundError::Damaged(format!("a block of type {kind} has the wrong size")))
             }
-            // Markers, text and repeats.
-            (4..=7, _) => Ok(()),
-            _ => Err(SoundError::Damaged(format!("there is no block of type {kind}"))),
+            // Markers, text, repeats, and whatever else a reader is allowed not to know.
+            _ => Ok(()),
         }
     }
 

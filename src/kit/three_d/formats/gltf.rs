@@ -115,10 +115,11 @@ fn check(
     types: &[DataType],
 ) -> Result<(), ModelError> {
     let Some(accessor) = accessor else { return Ok(()) };
-    let Some(view) = accessor
-        .view()
-        .filter(|_| accessor.dimensions() == dimensions && types.contains(&accessor.data_type()))
-    else {
+    let Some(view) = accessor.view().filter(|_| {
+        accessor.sparse().is_none()
+            && accessor.dimensions() == dimensions
+            && types.contains(&accessor.data_type())
+    }) else {
         return Err(ModelError::Unsupported(format!("the encoding of accessor {}", accessor.index())));
     };
     let stride = view.stride().unwrap_or(accessor.size());

@@ -53,7 +53,15 @@ pub fn read(file: &[u8], loading: &mut Loading) -> Result<(), ModelError> {
 
 /// The text, with one statement to a line.
 pub fn joined_text(file: &[u8]) -> String {
-    text(file).replace(" \\\n", GOES_ON)
+    // Anywhere else, a backslash is more likely the end of a Windows path.
+    fn joined(line: &str) -> [&str; 2] {
+        let goes_on = |rest: &&str| rest.ends_with(|last: char| matches!(last, ' ' | '\t' | '0'..='9'));
+        let is_comment = line.trim_start().starts_with('#');
+        line.strip_suffix("\\\n")
+            .filter(|rest| !is_comment && goes_on(rest))
+            .map_or([line, ""], |rest| [rest, GOES_ON])
+    }
+    text(file).split_inclusive('\n').flat_map(joined).collect()
 }
 
 /// A line's keyword, and what follows it up to any comment.
