@@ -74,6 +74,23 @@ keys! {
 }
 
 impl Key {
+    /// Whether it is a Shift, Ctrl, Alt or lock key.
+    pub fn is_modifier(self) -> bool {
+        use Key::*;
+        matches!(
+            self,
+            LeftShift
+                | RightShift
+                | LeftCtrl
+                | RightCtrl
+                | LeftAlt
+                | RightAlt
+                | CapsLock
+                | NumLock
+                | ScrollLock
+        )
+    }
+
     /// The make code as port 60h gives it (set 1), without any E0h or E1h prefix.
     pub const fn scan_code(self) -> u8 {
         self as u8

@@ -1,6 +1,6 @@
 //! The host's sound device, through cpal.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock};
 
@@ -52,7 +52,8 @@ pub fn describe() -> String {
 impl Device {
     /// Opens and later closes the device on a thread of its own, since a sound server may never answer.
     pub fn open() -> Receiver<Result<Device, String>> {
-        let (opened, opening) = mpsc::channel();
+        static IS_FIRST: AtomicBool = AtomicBool::new(true);
+        let ((opened, opening), is_first) = (mpsc::channel(), IS_FIRST.swap(false, Relaxed));
         std::thread::spawn(move || {
             let (keep_open, closed) = mpsc::channel();
             match Device::start(keep_open) {
@@ -61,6 +62,13 @@ impl Device {
                     _ = closed.recv();
                 }
                 Err(error) => _ = opened.send(Err(error.to_string())),
+            }
+            drop(opened);
+            // On Windows, cpal goes on using a COM object of the first thread that called it.
+            if cfg!(windows) && is_first {
+                loop {
+                    std::thread::park();
+                }
             }
         });
         opening

@@ -34,6 +34,11 @@ pub struct Display {
     canvas: Vec<u32>,
 }
 
+/// The largest 4:3 picture in a window of this size.
+pub fn fitted((width, height): Size) -> Size {
+    (width.min(height * 4 / 3).max(1), height.min(width * 3 / 4).max(1))
+}
+
 fn create(
     title: &str,
     size: Size,
@@ -42,6 +47,7 @@ fn create(
 ) -> Result<minifb::Window, WindowError> {
     let options = minifb::WindowOptions {
         resize: true,
+        title: !cover_screen,
         borderless: cover_screen,
         topmost: cover_screen,
         scale: if cover_screen { minifb::Scale::FitScreen } else { minifb::Scale::X1 },
@@ -55,6 +61,8 @@ fn create(
     })?;
     window.set_target_fps(0);
     window.set_input_callback(Box::new(Listener(inputs.clone())));
+    // On macOS, minifb has nowhere to put input until after its first update.
+    window.update();
     Ok(window)
 }
 
@@ -86,7 +94,7 @@ impl Display {
     /// Takes in the window's events. Returns whether it has just lost the keyboard.
     pub fn poll(&mut self) -> bool {
         self.window.update();
-        self.pointer.look(&self.window);
+        self.pointer.look(&self.window, self.focused);
         let focused = self.window.is_active();
         std::mem::replace(&mut self.focused, focused) && !focused
     }
@@ -128,7 +136,7 @@ impl Display {
         self.window
             .update_with_buffer(&self.canvas, size.0, size.1)
             .map_err(|error| WindowError::Draw(error.to_string()))?;
-        self.pointer.look(&self.window);
+        self.pointer.look(&self.window, self.focused);
         Ok(())
     }
 
@@ -142,7 +150,7 @@ impl Display {
             self.canvas.clear();
             self.canvas.resize(size.0 * size.1, 0);
         }
-        let fitted = (size.0.min(size.1 * 4 / 3).max(1), size.1.min(size.0 * 3 / 4).max(1));
+        let fitted = fitted(size);
         let (left, top) = ((size.0 - fitted.0) / 2, (size.1 - fitted.1) / 2);
         let rows = self.canvas.chunks_mut(size.0).skip(top).map(|row| &mut row[left..][..fitted.0]);
         let (frame, source) = match subject {

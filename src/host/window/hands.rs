@@ -16,6 +16,7 @@ pub const SHORTEST_PRESS: Time = Time::from_millis(30);
 const GRAIN: Time = Time::from_millis(1);
 
 const SHIFTS: [Key; 2] = [Key::LeftShift, Key::RightShift];
+const CHORDS: [Key; 4] = [Key::LeftCtrl, Key::RightCtrl, Key::LeftAlt, Key::RightAlt];
 
 pub fn soon(machine: &Machine) -> Time {
     GRAIN * (machine.time() / GRAIN + 1)
@@ -70,7 +71,8 @@ impl Hands {
         let is_down = |keys: &[Key]| keys.iter().any(|key| self.held.contains_key(key));
         let on_keypad =
             key.is_extended() || key == Key::KeypadStar || key.scan_code() >= Key::Keypad7.scan_code();
-        if on_keypad || is_down(&[Key::LeftCtrl, Key::RightCtrl, Key::LeftAlt, Key::RightAlt]) {
+        // On Windows and macOS, the right Alt is AltGr or Option, which make characters.
+        if on_keypad || is_down(&CHORDS) && !is_down(&[Key::RightAlt]) {
             return None;
         }
         let stroke = typist::stroke(character).ok()?;
@@ -79,11 +81,12 @@ impl Hands {
         (!(stroke.contains(&(key, true)) && shift_agrees)).then_some(stroke)
     }
 
-    /// Plays a stroke with the Shift keys out of its way.
+    /// Plays a stroke with Shift, Ctrl and Alt out of its way.
     fn play(&mut self, stroke: Stroke, machine: &mut Machine) {
-        let shifts: Vec<Key> = SHIFTS.into_iter().filter(|key| self.held.contains_key(key)).collect();
+        let lifted: Vec<Key> =
+            SHIFTS.into_iter().chain(CHORDS).filter(|key| self.held.contains_key(key)).collect();
         let moves =
-            shifts.iter().map(|&key| (key, false)).chain(stroke).chain(shifts.iter().map(|&key| (key, true)));
+            lifted.iter().map(|&key| (key, false)).chain(stroke).chain(lifted.iter().map(|&key| (key, true)));
         moves.for_each(|(key, down)| self.set(key, down, machine));
     }
 
@@ -143,5 +146,8 @@ mod tests {
         let german = [shift, Action::Down(Key::Digit7, Some('/')), Action::Up(Key::Digit7)];
         let french = [Action::Type('5'), Action::Up(Key::LeftShift), Action::Type('é')];
         assert_eq!(typed(&[german, french].concat()), "/5é");
+        // AltGr-ß on a German one, as Windows sends it.
+        let alt_gr = [Action::Down(Key::LeftCtrl, None), Action::Down(Key::RightAlt, None)];
+        assert_eq!(typed(&[&alt_gr[..], &[Action::Down(Key::Minus, Some('\\'))]].concat()), "\\");
     }
 }

@@ -1,5 +1,6 @@
 //! From minifb's keys and characters to the PC's keys.
 
+use std::collections::BTreeMap;
 use std::sync::mpsc::Sender;
 
 use minifb::Key as Host;
@@ -38,25 +39,52 @@ pub enum Action {
     ReleaseAll,
 }
 
-pub fn actions(inputs: impl Iterator<Item = HostInput>, lost_focus: bool) -> Vec<Action> {
-    let mut actions = Vec::new();
-    for input in inputs {
-        match (input, actions.last_mut()) {
-            (HostInput::Character(character), Some(Action::Down(key, typed @ None))) if prints(*key) => {
-                *typed = Some(character)
+/// On X11 minifb names a key by what it types, and elsewhere by where it is. Either way a letter is to be the
+/// PC's key for that letter, for as long as it is held.
+#[derive(Default)]
+pub struct Layout {
+    moved: BTreeMap<Key, Key>,
+}
+
+impl Layout {
+    pub fn actions(&mut self, inputs: impl Iterator<Item = HostInput>, lost_focus: bool) -> Vec<Action> {
+        let mut actions = Vec::new();
+        for input in inputs {
+            match (input, actions.last_mut()) {
+                (HostInput::Character(character), Some(Action::Down(key, typed @ None))) if prints(*key) => {
+                    *typed = Some(character)
+                }
+                (HostInput::Character(character), _) => actions.push(Action::Type(character)),
+                // It is about to switch programs, and on macOS minifb never tells that the focus has gone.
+                (HostInput::Key(Host::LeftSuper | Host::RightSuper, true), _) => {
+                    actions.push(Action::ReleaseAll)
+                }
+                (HostInput::Key(key, true), _) => {
+                    actions.extend(pc_key(key).map(|key| Action::Down(key, None)))
+                }
+                (HostInput::Key(key, false), _) => actions.extend(pc_key(key).map(Action::Up)),
             }
-            (HostInput::Character(character), _) => actions.push(Action::Type(character)),
-            (HostInput::Key(key, true), _) => actions.extend(pc_key(key).map(|key| Action::Down(key, None))),
-            (HostInput::Key(key, false), _) => actions.extend(pc_key(key).map(Action::Up)),
+        }
+        actions.extend(lost_focus.then_some(Action::ReleaseAll));
+        actions.into_iter().map(|action| self.by_letter(action)).collect()
+    }
+
+    fn by_letter(&mut self, action: Action) -> Action {
+        match action {
+            Action::Down(place, character) => {
+                let letter = character
+                    .filter(char::is_ascii_alphabetic)
+                    .and_then(|letter| letter.to_string().parse().ok());
+                Action::Down(*self.moved.entry(place).or_insert(letter.unwrap_or(place)), character)
+            }
+            Action::Up(place) => Action::Up(self.moved.remove(&place).unwrap_or(place)),
+            other => other,
         }
     }
-    actions.extend(lost_focus.then_some(Action::ReleaseAll));
-    actions
 }
 
 fn prints(key: Key) -> bool {
-    use Key::*;
-    !matches!(key, LeftShift | RightShift | LeftCtrl | RightCtrl | LeftAlt | RightAlt | CapsLock | F11 | F12)
+    !key.is_modifier() && !matches!(key, Key::F11 | Key::F12)
 }
 
 macro_rules! keys {
@@ -82,5 +110,19 @@ fn pc_key(host: Host) -> Option<Key> {
         NumPad5 => Keypad5, NumPad6 => Keypad6, NumPad7 => Keypad7, NumPad8 => Keypad8, NumPad9 => Keypad9,
         NumPadDot => KeypadPeriod, NumPadSlash => KeypadSlash, NumPadAsterisk => KeypadStar,
         NumPadMinus => KeypadMinus, NumPadPlus => KeypadPlus, NumPadEnter => KeypadEnter
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_letter_that_is_elsewhere_on_the_hosts_keyboard_can_be_held() {
+        let mut layout = Layout::default();
+        // The key where a US keyboard has W, on a French one.
+        let down = [HostInput::Key(Host::W, true), HostInput::Character('z')];
+        assert_eq!(layout.actions(down.into_iter(), false), [Action::Down(Key::Z, Some('z'))]);
+        assert_eq!(layout.actions([HostInput::Key(Host::W, false)].into_iter(), false), [Action::Up(Key::Z)]);
     }
 }

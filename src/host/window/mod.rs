@@ -34,7 +34,7 @@ use bench::Bench;
 use controls::{Command, Controls};
 use display::{Display, Subject};
 use hands::Hands;
-use keymap::HostInput;
+use keymap::{HostInput, Layout};
 use pace::Pace;
 use pads::Pads;
 use speakers::Speakers;
@@ -115,6 +115,7 @@ impl Default for WindowOptions {
 pub struct Window {
     display: Display,
     inputs: Receiver<HostInput>,
+    layout: Layout,
     controls: Controls,
     hands: Option<Hands>,
     stick: Stick,
@@ -126,7 +127,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// Opens the window.
+    /// Opens the window. macOS allows that only on the main thread.
     pub fn open(options: WindowOptions) -> Result<Window, WindowError> {
         let pads = match options.joystick {
             Some(Joystick::Pad) => Some(Pads::open()?),
@@ -142,6 +143,7 @@ impl Window {
         Ok(Window {
             display,
             inputs,
+            layout: Layout::default(),
             controls: Controls::default(),
             hands,
             stick: Stick::new(options.joystick == Some(Joystick::Keys)),
@@ -202,6 +204,9 @@ impl Window {
                 }
                 return Ok(ending);
             }
+            if pace.skips_picture(Instant::now(), session.machine.time()) {
+                continue;
+            }
             if let Some(title) = self.status.title(self.bench.shown(session.machine), &pace, &self.speakers) {
                 self.display.set_title(&title);
             }
@@ -259,7 +264,7 @@ impl Window {
             self.stick.follow_pad(grip, machine);
         }
         let mut commands = Vec::new();
-        for action in keymap::actions(self.inputs.try_iter(), lost_focus) {
+        for action in self.layout.actions(self.inputs.try_iter(), lost_focus) {
             let earlier = commands.len();
             let is_the_windows = self.controls.take(action, &mut commands);
             let Some(hands) = &mut self.hands else { continue };

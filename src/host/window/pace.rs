@@ -9,17 +9,21 @@ use crate::Time;
 
 /// Lateness up to this is made up. Beyond it the host has stalled, and that time is written off.
 const MOST_LATENESS: Duration = Duration::from_millis(50);
+/// A display that is slower than the guest's is to cost pictures, not time: beyond this lateness, up to so many in a row.
+const SKIPPING_LATENESS: Duration = Duration::from_millis(14);
+const MOST_SKIPPED: u8 = 3;
 
 pub struct Pace {
     origin: (Instant, Time),
     /// The speed is 4 to this power.
     gear: i32,
     pub paused: bool,
+    skipped: u8,
 }
 
 impl Pace {
     pub fn new(now: Instant, time: Time) -> Pace {
-        Pace { origin: (now, time), gear: 0, paused: false }
+        Pace { origin: (now, time), gear: 0, paused: false, skipped: 0 }
     }
 
     pub fn restart(&mut self, now: Instant, time: Time) {
@@ -47,12 +51,23 @@ impl Pace {
         if self.paused {
             return Duration::MAX;
         }
-        let due =
-            self.origin.0 + Duration::from_secs_f64((target - self.origin.1).as_secs_f64() / self.speed());
+        let due = self.due(target);
         if now.saturating_duration_since(due) > MOST_LATENESS {
             self.restart(now, target);
         }
         due.saturating_duration_since(now)
+    }
+
+    /// Whether the machine, which is at `time`, had better run on without being shown.
+    pub fn skips_picture(&mut self, now: Instant, time: Time) -> bool {
+        let is_late =
+            self.is_real_time() && now.saturating_duration_since(self.due(time)) > SKIPPING_LATENESS;
+        self.skipped = if is_late && self.skipped < MOST_SKIPPED { self.skipped + 1 } else { 0 };
+        self.skipped > 0
+    }
+
+    fn due(&self, time: Time) -> Instant {
+        self.origin.0 + Duration::from_secs_f64((time - self.origin.1).as_secs_f64() / self.speed())
     }
 }
 
@@ -84,6 +99,19 @@ mod tests {
         assert_eq!(pace.wait_for(start + ms(61), Time::from_millis(70)), ms(9));
         assert_eq!(pace.wait_for(start + ms(5000), Time::from_millis(84)), ms(0));
         assert_eq!(pace.wait_for(start + ms(5000), Time::from_millis(98)), ms(14));
+    }
+
+    #[test]
+    fn a_display_that_takes_25_ms_a_picture_does_not_slow_the_guest() {
+        let start = Instant::now();
+        let (mut pace, mut now, mut shown) = (Pace::new(start, Time::ZERO), start, 0);
+        for time in (1..=100).map(|frame| Time::from_millis(14 * frame)) {
+            now += pace.wait_for(now, time);
+            if !pace.skips_picture(now, time) {
+                (now, shown) = (now + ms(25), shown + 1);
+            }
+        }
+        assert!(now - start < ms(1400 + 50) && shown >= 1400 / 28, "{:?} {shown}", now - start);
     }
 
     #[test]

@@ -2,12 +2,13 @@
 
 use minifb::{MouseButton, MouseMode};
 
+use super::display::fitted;
 use crate::{Button, MouseAction};
 
 /// Counts across the picture, whatever its size.
 const COUNTS_ACROSS: f32 = 640.0;
 /// What minifb reports for one notch.
-const NOTCH: f32 = 2.0;
+const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 2.0 };
 
 #[derive(Default)]
 pub struct Pointer {
@@ -18,12 +19,13 @@ pub struct Pointer {
 
 impl Pointer {
     /// Call it after each update of the window, since each clears the wheel.
-    pub fn look(&mut self, window: &minifb::Window) {
-        let (width, height) = window.get_size();
-        let scale = COUNTS_ACROSS / width.min(height * 4 / 3).max(1) as f32;
-        let place = window
-            .get_unscaled_mouse_pos(MouseMode::Pass)
-            .map(|(x, y)| ((x * scale) as i16, (y * scale) as i16));
+    pub fn look(&mut self, window: &minifb::Window, is_focused: bool) {
+        let scale = COUNTS_ACROSS / fitted(window.get_size()).0 as f32;
+        // What the pointer does in other programs is none of the guest's business.
+        let outside =
+            if is_focused || self.down.contains(&true) { MouseMode::Pass } else { MouseMode::Discard };
+        let place =
+            window.get_unscaled_mouse_pos(outside).map(|(x, y)| ((x * scale) as i16, (y * scale) as i16));
         if let Some((from, to)) =
             std::mem::replace(&mut self.place, place).zip(place).filter(|(from, to)| from != to)
         {

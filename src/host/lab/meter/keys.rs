@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::tally::Tally;
 use crate::lab::Keys;
-use crate::{Event, EventKind, Key, KeyBuffer, Time};
+use crate::{Event, EventKind, KeyBuffer, Time};
 
 /// More presses than every buffer holds together.
 const MOST_PENDING: usize = 64;
@@ -35,18 +35,10 @@ pub struct Keyboard {
     to_screen: Tally,
 }
 
-fn is_modifier(key: Key) -> bool {
-    use Key::*;
-    matches!(
-        key,
-        LeftShift | RightShift | LeftCtrl | RightCtrl | LeftAlt | RightAlt | CapsLock | NumLock | ScrollLock
-    )
-}
-
 impl Keyboard {
     pub fn event(&mut self, event: &Event) {
         match event.kind {
-            EventKind::KeyDown(key) if !is_modifier(key) => {
+            EventKind::KeyDown(key) if !key.is_modifier() => {
                 (self.pressed, self.is_reading_port) = (self.pressed + 1, false);
                 self.pending.push_back((key.scan_code(), event.time));
                 if self.pending.len() > MOST_PENDING {
