@@ -36,14 +36,6 @@ pub struct Demo {
     pub profile: Profile,
     /// Which of its arguments are paths on the host, and what to ask about each before the run starts.
     pub files: fn(&[String]) -> Vec<(usize, FileCheck)>,
-    /// Its source code and data. A recording notes a hash of this, to tell a changed program from a bad replay.
-    pub source: &'static [&'static [u8]],
-}
-
-macro_rules! source {
-    ($($file:literal),* $(,)?) => {
-        &[$(include_bytes!($file)),*]
-    };
 }
 
 /// Every demo.
@@ -54,7 +46,6 @@ pub const ALL: &[Demo] = &[
         main: guess::main,
         profile: Profile::I486DX2_66,
         files: |_| Vec::new(),
-        source: source!["guess.rs"],
     },
     Demo {
         name: "light",
@@ -62,13 +53,6 @@ pub const ALL: &[Demo] = &[
         main: light::main,
         profile: Profile::I486DX2_66,
         files: |_| Vec::new(),
-        source: source![
-            "light/mod.rs",
-            "light/cycle.rs",
-            "light/duel.rs",
-            "light/rival.rs",
-            "light/tally.rs"
-        ],
     },
     Demo {
         name: "mixer",
@@ -76,14 +60,6 @@ pub const ALL: &[Demo] = &[
         main: mixer::main,
         profile: Profile::I486DX2_66,
         files: mixer::files,
-        source: source![
-            "mixer/mod.rs",
-            "mixer/band.rs",
-            "mixer/load.rs",
-            "mixer/options.rs",
-            "mixer/screen.rs",
-            "mixer/tune.rs"
-        ],
     },
     #[cfg(feature = "3d")]
     Demo {
@@ -92,7 +68,6 @@ pub const ALL: &[Demo] = &[
         main: view::main,
         profile: Profile::TURBO,
         files: view::files,
-        source: source!["view/mod.rs", "view/controls.rs", "view/jet.rs", "view/paint.rs"],
     },
     Demo {
         name: "movie",
@@ -100,7 +75,6 @@ pub const ALL: &[Demo] = &[
         main: movie::main,
         profile: Profile::I486DX2_66,
         files: movie::files,
-        source: source!["movie/mod.rs", "movie/screen.rs", "movie/cradle.flc"],
     },
     Demo {
         name: "scroll",
@@ -108,17 +82,6 @@ pub const ALL: &[Demo] = &[
         main: scroll::main,
         profile: Profile::I486DX2_66,
         files: |_| Vec::new(),
-        source: source![
-            "scroll/mod.rs",
-            "scroll/art.rs",
-            "scroll/colors.rs",
-            "scroll/hardware.rs",
-            "scroll/land.rs",
-            "scroll/scene.rs",
-            "scroll/software.rs",
-            "scroll/status.rs",
-            "scroll/world.rs"
-        ],
     },
     #[cfg(feature = "3d")]
     Demo {
@@ -127,44 +90,6 @@ pub const ALL: &[Demo] = &[
         main: flight::main,
         profile: Profile::I486DX2_66,
         files: flight::files,
-        source: source![
-            "flight/art/colors.rs",
-            "flight/art/mod.rs",
-            "flight/art/shapes.rs",
-            "flight/art/sprites.rs",
-            "flight/art/terrain.rs",
-            "flight/controls.rs",
-            "flight/mod.rs",
-            "flight/scores.rs",
-            "flight/screens/ending.rs",
-            "flight/screens/hall.rs",
-            "flight/screens/intro.rs",
-            "flight/screens/mod.rs",
-            "flight/screens/setup.rs",
-            "flight/screens/sortie.rs",
-            "flight/screens/title.rs",
-            "flight/settings.rs",
-            "flight/show/hud.rs",
-            "flight/show/mod.rs",
-            "flight/show/panel.rs",
-            "flight/show/text.rs",
-            "flight/show/view.rs",
-            "flight/sound/effects.rs",
-            "flight/sound/mod.rs",
-            "flight/sound/tunes.rs",
-            "flight/stage.rs",
-            "flight/tape.rs",
-            "flight/world/airframe.rs",
-            "flight/world/collisions.rs",
-            "flight/world/enemy.rs",
-            "flight/world/jet.rs",
-            "flight/world/land.rs",
-            "flight/world/mod.rs",
-            "flight/world/pilot.rs",
-            "flight/world/shots.rs",
-            "flight/world/sorties.rs",
-            "flight/attract.tap"
-        ],
     },
     Demo {
         name: "menu",
@@ -172,7 +97,6 @@ pub const ALL: &[Demo] = &[
         main: menu::main,
         profile: Profile::I486DX2_66,
         files: |_| Vec::new(),
-        source: source!["menu.rs"],
     },
 ];
 

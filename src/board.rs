@@ -1,7 +1,7 @@
 //! What either kind of guest runs on, and what the host can tell of how it is getting on.
 
-use crate::cpu::Halt;
 use crate::files::Files;
+use crate::halt::Halt;
 use crate::hardware::bus::Bus;
 use crate::time::Time;
 

@@ -28,6 +28,11 @@ pub fn from_char(character: char) -> Option<u8> {
     }
 }
 
+/// The code for `character`, or that of `?` if the code page lacks it.
+pub fn from_char_lossy(character: char) -> u8 {
+    from_char(character).unwrap_or(b'?')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -35,6 +35,7 @@ pub mod demos;
 mod dos;
 mod files;
 pub mod guest;
+mod halt;
 mod hardware;
 #[cfg(feature = "capture")]
 mod host;
@@ -44,9 +45,10 @@ mod span;
 mod steps;
 mod time;
 
-pub use cpu::{Breakpoint, Compiling, Halt};
+pub use cpu::{Breakpoint, Compiling};
 pub use dos::{Program, ProgramError};
 pub use files::{Disk, Listing};
+pub use halt::Halt;
 pub use hardware::event::{Event, EventKind, KeyBuffer, Unsupported};
 pub use hardware::game_port::JoystickAction;
 pub use hardware::keyboard::{Key, UnknownKey};

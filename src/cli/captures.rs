@@ -21,7 +21,7 @@ pub struct Captures {
 }
 
 impl Captures {
-    pub fn open(args: &Run, setup: &Setup) -> io::Result<Captures> {
+    pub fn open(args: &Run, program: &str, setup: &Setup) -> io::Result<Captures> {
         let camera = || args.scale.into_iter().fold(Camera::new(args.picture), Camera::with_scale);
         let captures = Captures {
             screenshot: args
@@ -35,7 +35,7 @@ impl Captures {
             wav: None,
             recorder: args.record.as_ref().map(|path| Recorder::create(path, setup)).transpose()?,
         };
-        refuse_shared_files(args)?;
+        refuse_shared_files(args, program)?;
         Ok(captures)
     }
 
@@ -51,7 +51,8 @@ impl Captures {
         }
         [
             self.recorder.map(|recorder| recorder.finish(machine)),
-            self.screenshot.map(|(output, mut camera)| camera.take(machine.frame()).write_png(output)),
+            self.screenshot
+                .map(|(output, mut camera)| output.fill(|png| camera.take(machine.frame()).write_png(png))),
             self.video.map(Video::finish),
             self.wav.map(Wav::finish),
         ]
@@ -70,8 +71,13 @@ pub fn open_ending_in(wanted: &str, path: &Path) -> io::Result<Output> {
     }
 }
 
+/// The one path of a plain file, however it is spelt.
+pub fn real_file(path: &Path) -> Option<PathBuf> {
+    fs::canonicalize(path).ok().filter(|file| file.is_file())
+}
+
 /// By now every file exists, so links and `..` can be seen through.
-fn refuse_shared_files(args: &Run) -> io::Result<()> {
+fn refuse_shared_files(args: &Run, program: &str) -> io::Result<()> {
     let options = [
         ("--input", &args.input),
         ("--expect", &args.expect),
@@ -84,13 +90,13 @@ fn refuse_shared_files(args: &Run) -> io::Result<()> {
         ("--trace", &args.trace),
         ("--beam", &args.beam),
     ];
-    let for_guest = args.args.iter().map(|argument| ("the guest's argument", Some(Path::new(argument))));
-    let mut seen: Vec<(&str, PathBuf)> = Vec::new();
-    for (option, path) in for_guest.chain(options.map(|(option, path)| (option, path.as_deref()))) {
-        let Some(file) = path.and_then(|path| fs::canonicalize(path).ok()).filter(|file| file.is_file())
-        else {
-            continue;
-        };
+    let for_guest = args.args.iter().map(|argument| ("the guest's argument", Path::new(argument)));
+    // The program may be inside an archive.
+    let program = Path::new(program).ancestors().map(|path| ("the program", path));
+    let mut seen: Vec<_> =
+        for_guest.chain(program).filter_map(|(what, path)| Some((what, real_file(path)?))).collect();
+    for (option, path) in options {
+        let Some(file) = path.as_deref().and_then(real_file) else { continue };
         if let Some((other, _)) = seen.iter().find(|(_, earlier)| *earlier == file) {
             return Err(io::Error::other(format!("{other} and {option} both name {}", file.display())));
         }

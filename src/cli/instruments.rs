@@ -53,12 +53,12 @@ impl Instruments {
             _ = write!(io::stderr(), "{stats}");
         }
         [
-            self.stats.zip(stats).map(|(output, stats)| stats.write_json(output)),
+            self.stats.zip(stats).map(|(output, stats)| output.fill(|json| stats.write_json(json))),
             self.report
                 .zip(self.meter)
-                .map(|(output, meter)| meter.write_report(output, name, machine.console())),
-            self.trace.map(Trace::finish),
-            self.beam.map(|(output, mut view)| view.draw(machine).write_png(output)),
+                .map(|(output, meter)| output.fill(|html| meter.write_report(html, name, machine.console()))),
+            self.trace.map(|trace| trace.finish()?.finish()),
+            self.beam.map(|(output, mut view)| output.fill(|png| view.draw(machine).write_png(png))),
         ]
         .into_iter()
         .flatten()

@@ -28,7 +28,9 @@ pub fn run(chosen: Vec<&'static Experiment>, folder: &Path) -> Result<u8, Failur
         let open =
             |ending| Output::create(folder.join(name).with_extension(ending)).map_err(Failure::wrong_call);
         let (csv, svg, findings) = (open("csv")?, open("svg")?, (experiment.run)()?);
-        findings.write_csv(csv).and(findings.write_svg(svg)).map_err(Failure::cannot_go_on)?;
+        csv.fill(|csv| findings.write_csv(csv))
+            .and(svg.fill(|svg| findings.write_svg(svg)))
+            .map_err(Failure::cannot_go_on)?;
         let (result, verdict) = (&findings.result, findings.verdict);
         print(&format!(
             "== {name} ==\n\n{findings}\nClaim: {claim}\nMeasured: {result}\nVerdict: it {verdict}.\n\n"

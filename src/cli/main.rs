@@ -14,6 +14,8 @@ mod progress;
 mod run;
 mod saves;
 mod stdin;
+#[cfg_attr(not(feature = "window"), path = "no_window.rs")]
+mod window;
 
 use std::process::ExitCode;
 

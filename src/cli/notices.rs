@@ -14,11 +14,12 @@ pub struct Notices {
     /// The guest's files go to a disk in memory that nobody asked for.
     files_are_lost: bool,
     said: BTreeSet<String>,
+    pub has_failed_to_save: bool,
 }
 
 impl Notices {
     pub fn new(files_are_lost: bool) -> Notices {
-        Notices { files_are_lost, said: BTreeSet::new() }
+        Notices { files_are_lost, said: BTreeSet::new(), has_failed_to_save: false }
     }
 }
 
@@ -28,7 +29,14 @@ impl Observer for Notices {
             EventKind::Unsupported(what) => {
                 format!("the guest uses {what}, which this machine does not have")
             }
-            EventKind::FileFailed(problem) | EventKind::DosNotice(problem) => problem.clone(),
+            EventKind::ReadFailed(problem) | EventKind::DosNotice(problem) => problem.clone(),
+            // The first is told however much has been said already.
+            EventKind::SaveFailed(problem) if !std::mem::replace(&mut self.has_failed_to_save, true) => {
+                self.said.insert(problem.clone());
+                say(problem);
+                return Ok(());
+            }
+            EventKind::SaveFailed(problem) => problem.clone(),
             EventKind::FileWritten(name) if self.files_are_lost => {
                 format!("the guest saved {name}; give --save-dir to keep it")
             }

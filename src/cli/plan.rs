@@ -7,12 +7,15 @@ use mode13::capture::{Lent, lend, read_beside};
 use mode13::demos::{self, Demo, FileCheck};
 use mode13::lab::Rewind;
 use mode13::script::{End, Script, Setup, unescape};
-use mode13::{Builder, Disk, Machine, Profile, Program, ProgramError};
+use mode13::{Builder, Compiling, Disk, Machine, Profile, Program, ProgramError};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::args::Run;
 use crate::failure::{Failure, say};
 use crate::saves::Saves;
+
+/// Of saved files, into a recording or for stepping back. In Base64 this is all that a recording may hold.
+const MOST_COPIED_BYTES: u64 = 96 << 20;
 
 pub struct Plan {
     pub saves: Saves,
@@ -62,7 +65,7 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
 
     let home = if let Guest::Dos(.., home) = &guest { Some(home.as_path()) } else { None };
     let saves = Saves::choose(args, home, recorded.is_some())?;
-    let rewind = if args.headless { None } else { rewind(&guest, &setup, &saves) };
+    let rewind = if args.headless { None } else { rewind(&guest, &setup, &saves, args.compile) };
     let (name, builder) = match guest {
         Guest::Demo(demo) => {
             let on_folder =
@@ -79,8 +82,8 @@ pub fn plan(args: &Run) -> Result<Plan, Failure> {
                 .compiling(args.compile);
             // A program can list its folder, so a recording holds every saved file.
             if let (Some(_), Some(saved)) = (&args.record, saves.folder()) {
-                setup.files = saved.read_all("").map_err(|error| {
-                    Failure::cannot_go_on(format!("cannot read the saved files: {error}"))
+                setup.files = saved.read_all(MOST_COPIED_BYTES).map_err(|error| {
+                    Failure::cannot_go_on(format!("cannot record the saved files: {error}"))
                 })?;
             }
             (path.display().to_string(), builder)
@@ -106,16 +109,17 @@ fn with_commands_before(program: Program, setup: &Setup) -> Program {
 }
 
 /// A twin runs on a copy of the saved files as they are now. If they cannot be copied, the run cannot step back.
-fn rewind(guest: &Guest, setup: &Setup, saves: &Saves) -> Option<Rewind> {
+fn rewind(guest: &Guest, setup: &Setup, saves: &Saves, compiling: Compiling) -> Option<Rewind> {
     let mut setup = setup.clone();
-    let mut files = saves.folder().map(|saved| saved.read_all("")).transpose().ok()?.unwrap_or_default();
+    let mut files =
+        saves.folder().map(|saved| saved.read_all(MOST_COPIED_BYTES)).transpose().ok()?.unwrap_or_default();
     files.append(&mut setup.files);
     setup.files = files;
     Some(match guest {
         &Guest::Demo(demo) => Rewind::new(move || setup.builder().guest(demo.main).build()),
         Guest::Dos(program, ..) => {
             let program = with_commands_before(program.clone(), &setup);
-            Rewind::new(move || setup.builder().program(program.clone()).build())
+            Rewind::new(move || setup.builder().program(program.clone()).compiling(compiling).build())
         }
     })
 }
@@ -176,7 +180,9 @@ fn setup(args: &Run, guest: &Guest, recorded: Option<&Setup>) -> Result<Setup, F
             return Err(Failure::wrong_call("--before is for DOS programs, not for demos"));
         }
         Guest::Demo(demo) => {
-            (setup.program, setup.program_hash) = (demo.name.into(), Some(xxh3_64(&demo.source.concat())));
+            // A demo is part of mode13, and changes with it.
+            let release = xxh3_64(env!("CARGO_PKG_VERSION").as_bytes());
+            (setup.program, setup.program_hash) = (demo.name.into(), Some(release));
             for (place, check) in (demo.files)(&args.args) {
                 setup.args[place] = lend_checked(&args.args[place], check, &mut setup.files)?;
             }

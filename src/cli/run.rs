@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use mode13::capture::{Golden, Printer};
-use mode13::lab::Rewind;
 use mode13::session::{Ending, Session};
 use mode13::{Machine, Span};
 
@@ -15,7 +14,7 @@ use crate::instruments::Instruments;
 use crate::notices::Notices;
 use crate::plan::{Plan, Replay, plan};
 use crate::progress::Progress;
-use crate::stdin;
+use crate::{stdin, window};
 
 static STOP: AtomicBool = AtomicBool::new(false);
 
@@ -25,7 +24,7 @@ pub fn run(args: Run) -> Result<u8, Failure> {
     let (keeps_files, mut machine) = (saves.folder().is_some(), machine);
     let golden = args.expect.as_ref().map(Golden::load).transpose().map_err(Failure::wrong_call)?;
     let mut instruments = Instruments::open(&args, &machine).map_err(Failure::wrong_call)?;
-    let mut captures = Captures::open(&args, &setup).map_err(Failure::wrong_call)?;
+    let mut captures = Captures::open(&args, &name, &setup).map_err(Failure::wrong_call)?;
     let recorded_end = replay.as_ref().and_then(|replay| replay.end);
     let window = (!args.headless).then(|| window::open(&args, &name, recorded_end.is_none())).transpose()?;
     captures.start().map_err(Failure::cannot_go_on)?;
@@ -91,6 +90,10 @@ pub fn run(args: Run) -> Result<u8, Failure> {
         replay.map_or(Ok(()), |replay| check_replay(&replay, ending, &mut machine))?;
         golden.map_or(Ok(()), |golden| golden.compare(machine.frame())).map_err(Failure::check)?;
     }
+    // Many programs never look whether a save has worked.
+    if status == 0 && notices.has_failed_to_save {
+        return Err(Failure::cannot_go_on("not all that the guest wrote could be saved"));
+    }
     Ok(status)
 }
 
@@ -135,57 +138,4 @@ fn check_replay(replay: &Replay, ending: Ending, machine: &mut Machine) -> Resul
         None => return Err(Failure::check(message)),
     }
     Ok(())
-}
-
-#[cfg(feature = "window")]
-mod window {
-    use mode13::window::{Joystick, Window, WindowError, WindowOptions};
-
-    use super::{Ending, Failure, Rewind, Run, Session};
-    use crate::args;
-
-    pub fn open(args: &Run, program: &str, keyboard: bool) -> Result<Window, Failure> {
-        let defaults = WindowOptions::default();
-        let (title, scale) = (format!("mode13: {program}"), args.scale.unwrap_or(defaults.scale));
-        Window::open(WindowOptions {
-            title,
-            scale,
-            fullscreen: args.fullscreen,
-            keyboard,
-            joystick: args.joystick.map(|source| match source {
-                args::Joystick::Keys => Joystick::Keys,
-                args::Joystick::Pad => Joystick::Pad,
-            }),
-            volume: args.volume.unwrap_or(defaults.volume),
-            report: |line| super::say(line),
-        })
-        .map_err(|error| match error {
-            WindowError::Pad(_) => Failure::wrong_call(format!("{error}; use --joystick keys")),
-            _ => Failure::cannot_go_on(format!(
-                "{error}; with no display, use `mode13 run {program} --headless`"
-            )),
-        })
-    }
-
-    pub fn run(window: Window, session: Session, rewind: Option<Rewind>) -> Result<Ending, Failure> {
-        rewind.into_iter().fold(window, Window::with_rewind).run(session).map_err(|error| match error {
-            WindowError::Machine(error) => error.into(),
-            other => Failure::cannot_go_on(other),
-        })
-    }
-}
-
-#[cfg(not(feature = "window"))]
-mod window {
-    use std::convert::Infallible;
-
-    use super::{Ending, Failure, Rewind, Run, Session};
-
-    pub fn open(_: &Run, program: &str, _: bool) -> Result<Infallible, Failure> {
-        Err(Failure::cannot_go_on(format!("this build has no window; use `mode13 run {program} --headless`")))
-    }
-
-    pub fn run(window: Infallible, _: Session, _: Option<Rewind>) -> Result<Ending, Failure> {
-        match window {}
-    }
 }

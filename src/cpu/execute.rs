@@ -40,8 +40,7 @@ pub fn execute(state: &mut State, pins: &mut dyn Pins, op: &Op) -> (Then, u64) {
         Err(Exit::ProtectedMode) => return (Then::ProtectedMode, cost),
         Err(Exit::GiveUp) => unreachable!("only the quick interpreter gives up"),
         Err(Exit::Fault(exception)) => {
-            system::interrupt(cpu, exception as u8, op.at.offset);
-            cpu.state.exception = Some((exception as u8, cpu.state.stack()));
+            system::fault(cpu, exception, op.at.offset);
             return (Then::Handler, cost);
         }
     };

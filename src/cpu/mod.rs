@@ -25,6 +25,7 @@ pub mod state;
 mod vectors;
 
 use crate::bios::regs::FarPointer;
+use crate::halt::Halt;
 use crate::hardware::bus::{Bus, VideoPath};
 use crate::hardware::high_memory::HighMemory;
 use crate::hardware::profile::Family;
@@ -58,29 +59,6 @@ pub enum Breakpoint {
     Entry,
     /// After any instruction, or the start of an interrupt.
     Step,
-}
-
-/// Why the CPU cannot go on.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Halt {
-    /// The program set the lowest bit of CR0, at this address.
-    #[error("the program enters protected mode at {0}, and this machine has only real mode")]
-    ProtectedMode(FarPointer),
-    /// The program has no handler for an instruction that this CPU lacks.
-    #[error("the program has crashed or needs a later CPU: at {address}, a 486 cannot run `{text}`")]
-    Instruction {
-        /// Where it is.
-        address: FarPointer,
-        /// It, disassembled.
-        text: String,
-    },
-    /// The program has restarted the PC.
-    #[error("the program has restarted the machine")]
-    Restart,
-    /// The program has overwritten the headers of DOS's blocks of memory.
-    #[error("the program has overwritten DOS's records of memory")]
-    MemoryDamaged,
 }
 
 /// What is behind the service instructions in ROM.
@@ -347,13 +325,9 @@ impl Cpu {
             }
             Then::Handler => bus.costs.interrupt,
             Then::Service => firmware.serve(&mut self.state, bus).unwrap_or_else(|| {
-                let (exception, ip) = (Exception::InvalidOpcode as u8, self.state.ip);
-                system::interrupt(
-                    &mut Full { state: &mut self.state, memory: &mut Socket::new(bus, &[]) },
-                    exception,
-                    ip,
-                );
-                self.state.exception = Some((exception, self.state.stack()));
+                let ip = self.state.ip;
+                let cpu = &mut Full { state: &mut self.state, memory: &mut Socket::new(bus, &[]) };
+                system::fault(cpu, Exception::InvalidOpcode, ip);
                 Ok(bus.costs.interrupt)
             })?,
             Then::ProtectedMode => return Err(Halt::ProtectedMode(self.state.code())),

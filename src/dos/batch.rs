@@ -111,15 +111,15 @@ pub fn run(call: &mut Call, line: &str) -> Option<Regs> {
         shell::fail(call, line, "this DOS has no pipes, and redirects only output");
         return None;
     }
-    let (command, target) = line.split_once('>').unwrap_or((line, ""));
-    if !target.is_empty()
-        && let Err(error) =
-            shell::redirect_output(call, target.trim_start_matches('>'), target.starts_with('>'))
-    {
+    let Some((before, rest)) = line.split_once('>') else { return commands::run(call, line) };
+    let (target, after) = first_word(rest.trim_start_matches('>'));
+    if let Err(error) = shell::redirect_output(call, target, rest.starts_with('>')) {
         shell::fail(call, line, error);
         return None;
     }
-    commands::run(call, command)
+    // Windows's `2>&1` has nothing to do here.
+    let after = after.split_once("2>").map_or(after, |(after, _)| after);
+    commands::run(call, &format!("{before}{}", after.trim_end()))
 }
 
 /// What follows an IF's condition, if that holds.

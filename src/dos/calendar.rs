@@ -1,4 +1,6 @@
-//! INT 21h: the date, which is the real-time clock's, and the time, which is the BIOS's tick count.
+//! INT 21h: the time, which is the BIOS's tick count, and the date, which turns when that wraps.
+//!
+//! The real-time clock gives the date only at boot. It turns at a slightly different instant.
 
 use jiff::civil::Date;
 
@@ -8,19 +10,30 @@ use crate::bios::{bda, vector};
 use crate::hardware::rtc::{from_bcd, to_bcd};
 
 const HUNDREDTHS_PER_DAY: u64 = 8_640_000;
+const FIRST_DAY: Date = jiff::civil::date(1980, 1, 1);
 const INVALID: u8 = 0xFF;
 
+pub fn install(call: &mut Call) {
+    let clock = call.int(vector::CLOCK, Regs::function(0x04, 0));
+    let [century, year, month, day] = [clock.ch(), clock.cl(), clock.dh(), clock.dl()].map(from_bcd);
+    let regs = Regs { cx: 100 * u16::from(century) + u16::from(year), dx: word(month, day), ..clock };
+    call.dos.date = date_in(&regs).unwrap_or(FIRST_DAY);
+}
+
 pub fn serve(call: &mut Call) {
-    let regs = call.regs;
+    if call.bios.read::<u8>(bda::MIDNIGHT) != 0 {
+        call.bios.write(bda::MIDNIGHT, 0u8);
+        call.dos.date = call.dos.date.tomorrow().unwrap_or(FIRST_DAY);
+    }
+    let (regs, today) = (call.regs, call.dos.date);
     match regs.ah() {
         0x2A => {
-            let clock = call.int(vector::CLOCK, Regs::function(0x04, 0));
-            let [century, year, month, day] = [clock.ch(), clock.cl(), clock.dh(), clock.dl()].map(from_bcd);
-            (call.regs.cx, call.regs.dx) = (100 * u16::from(century) + u16::from(year), word(month, day));
-            let weekday = date_in(&call.regs).map_or(0, |date| date.weekday().to_sunday_zero_offset());
-            call.regs.set_al(weekday as u8);
+            (call.regs.cx, call.regs.dx) =
+                (today.year() as u16, word(today.month() as u8, today.day() as u8));
+            call.regs.set_al(today.weekday().to_sunday_zero_offset() as u8);
         }
-        0x2B if date_in(&regs).is_some() => {
+        0x2B if let Some(date) = date_in(&regs) => {
+            call.dos.date = date;
             let [century, year, month, day] =
                 [(regs.cx / 100) as u8, (regs.cx % 100) as u8, regs.dh(), regs.dl()].map(to_bcd);
             call.int(

@@ -55,7 +55,7 @@ pub fn regs_of(cpu: &State) -> Regs {
 
 /// Any character that code page 437 lacks becomes a question mark.
 pub fn bytes(text: &str) -> Vec<u8> {
-    text.chars().map(|character| cp437::from_char(character).unwrap_or(b'?')).collect()
+    text.chars().map(cp437::from_char_lossy).collect()
 }
 
 impl Call<'_> {

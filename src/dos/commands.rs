@@ -10,7 +10,8 @@ use super::{ansi, console, drive, folders, names};
 use crate::bios::regs::Regs;
 use crate::files::disk::{is_folder, split};
 
-const MOST_VARIABLES: usize = 256;
+/// A command takes effect at one instant, and each character that it prints is an event.
+const LONGEST_TEXT: usize = 1 << 20;
 
 pub fn say(call: &mut Call, text: &str) {
     console::echo(call, &call::bytes(&format!("{text}\r\n")));
@@ -26,16 +27,21 @@ pub fn files(call: &mut Call, name: &str) -> Answer<Vec<String>> {
 
 /// Sources that go to one file are joined.
 fn copy(call: &mut Call, operands: &str) -> Answer {
-    let operands = operands.replace(" +", "+").replace("+ ", "+");
-    let mut words = operands.split_whitespace().filter(|word| !word.starts_with('/'));
-    let sources: Answer<Vec<_>> =
-        words.next().unwrap_or("").split('+').map(|name| files(call, name)).collect();
-    let (folder, name) = inside_if_folder(call, words.next().unwrap_or("."))?;
+    let spaced = operands.replace('+', " + ");
+    let words: Vec<&str> =
+        spaced.split_whitespace().map(without_switches).filter(|word| !word.is_empty()).collect();
+    let operands = words.join(" ").replace(" + ", "+");
+    let (sources, target) = first_word(&operands);
+    // With no target, those after the first are added to it.
+    let target = Some(target.trim()).filter(|target| !target.is_empty());
+    let (folder, name) =
+        inside_if_folder(call, target.or(sources.split_once('+').map(|(first, _)| first)).unwrap_or("."))?;
+    let sources: Answer<Vec<_>> = sources.split('+').map(|name| files(call, name)).collect();
     let mut targets = BTreeMap::<String, Vec<u8>>::new();
     for source in sources?.concat() {
         let (own_name, mut contents) = (names::fill_in(&name, split(&source).1), drive::read(call, &source)?);
         match names::device(&own_name) {
-            Some("CON") => console::print(call, &contents),
+            Some("CON") => show(call, &contents, console::print),
             Some(_) => {}
             None => {
                 let path = names::file(call, (folder.clone(), own_name))?;
@@ -48,6 +54,23 @@ fn copy(call: &mut Call, operands: &str) -> Answer {
     targets.iter().try_for_each(|(path, contents)| drive::save(call, path, Some(contents)))
 }
 
+/// A slash and one of COPY's letters, after a name or by themselves. None of them changes anything here.
+fn without_switches(mut word: &str) -> &str {
+    while let Some((rest, "a" | "A" | "b" | "B" | "v" | "V" | "y" | "Y" | "-y" | "-Y")) =
+        word.rsplit_once('/')
+    {
+        word = rest;
+    }
+    word
+}
+
+fn show(call: &mut Call, text: &[u8], print: fn(&mut Call, &[u8])) {
+    match text.len() {
+        ..=LONGEST_TEXT => print(call, text),
+        _ => call.notice("a command shows a file that is larger than the limit of 1 MB".into()),
+    }
+}
+
 /// A folder's name stands for all that is in it.
 fn inside_if_folder(call: &mut Call, path: &str) -> Answer<(String, String)> {
     let (folder, name) = names::resolve(&call.dos.folders.current, path)?;
@@ -58,8 +81,10 @@ fn inside_if_folder(call: &mut Call, path: &str) -> Answer<(String, String)> {
 fn set(call: &mut Call, name: &str, value: &str) {
     let (name, variables) = (name.trim().to_ascii_uppercase(), &mut current(call).variables);
     variables.remove(&name);
-    if !value.is_empty() && variables.len() < MOST_VARIABLES {
-        variables.insert(name, value.into());
+    variables.extend((!value.is_empty()).then(|| (name.clone(), value.into())));
+    if current(call).environment().len() > shell::ENVIRONMENT_BYTES {
+        current(call).variables.remove(&name);
+        call.notice(format!("cannot set {name}: the environment holds {} bytes", shell::ENVIRONMENT_BYTES));
     }
 }
 
@@ -68,7 +93,7 @@ pub fn run(call: &mut Call, command: &str) -> Option<Regs> {
     let (mut word, mut tail) = first_word(command);
     let starts_with =
         |name: &str| word.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
-    if let Some(name) = ["cd.", "cd\\", "echo."].into_iter().find(|name| starts_with(name)) {
+    if let Some(name) = ["cd.", "cd\\", "copy/", "echo."].into_iter().find(|name| starts_with(name)) {
         (word, tail) = command.trim_start().split_at(name.len() - 1);
     }
     let operand = tail.trim_start_matches([' ', '\t', '=']).trim_end();
@@ -151,7 +176,7 @@ fn on_files(call: &mut Call, word: &str, operand: &str) -> Answer<bool> {
         }
         "type" => {
             let file = files(call, operand).and_then(|paths| drive::read(call, &paths[0]))?;
-            console::echo(call, file.split(|&byte| byte == END_OF_FILE as u8).next().unwrap_or(&[]));
+            show(call, file.split(|&byte| byte == END_OF_FILE as u8).next().unwrap_or(&[]), console::echo);
         }
         _ => return Ok(false),
     }

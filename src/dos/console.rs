@@ -10,7 +10,7 @@ use super::{functions, handles, process, rom};
 use crate::bios::regs::Regs;
 use crate::bios::rom::stub;
 use crate::bios::{Reply, Service, vector};
-use crate::cpu::Halt;
+use crate::halt::Halt;
 
 const CONTROL_C: u8 = 0x03;
 const BACKSPACE: u8 = 0x08;

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use super::call::{self, Call};
 use super::drive;
 use super::error::{Answer, DosError};
-use super::{handles, names};
+use super::{handles, names, shell};
 use crate::files::disk::{dos_name, is_folder};
 use crate::hardware::bus::linear;
 
@@ -105,7 +105,7 @@ fn attributes(call: &mut Call, named: (String, String)) -> Answer<u16> {
         return Ok(FOLDER);
     }
     let path = names::file(call, named)?;
-    if drive::exists(call, &path)? { Ok(ARCHIVE) } else { Err(DosError::FileNotFound) }
+    if shell::is_at(&path) || drive::exists(call, &path)? { Ok(ARCHIVE) } else { Err(DosError::FileNotFound) }
 }
 
 pub fn rename(call: &mut Call, named: (String, String), new: (String, String)) -> Answer {
@@ -128,7 +128,9 @@ pub fn rename(call: &mut Call, named: (String, String), new: (String, String)) -
 pub fn matching(call: &mut Call, (folder, name): &(String, String)) -> Answer<VecDeque<(String, u64)>> {
     existing_folder(call, (folder.clone(), String::new()))?;
     let dots = [".\\", "..\\"].into_iter().filter(|_| !folder.is_empty()).map(|dots| (dots.to_string(), 0));
-    let (all, pattern) = (dots.chain(drive::list(call, folder)?), names::pattern(name));
+    // Programs look for the shell before they run it. No wildcard finds it.
+    let shell = shell::is_at(name).then(|| (name.clone(), shell::image().len() as u64));
+    let (all, pattern) = (dots.chain(drive::list(call, folder)?).chain(shell), names::pattern(name));
     Ok(all.filter(|(name, _)| names::matches(&pattern, name.trim_end_matches('\\'))).collect())
 }
 

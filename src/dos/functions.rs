@@ -6,7 +6,7 @@ use super::process::{self, How};
 use super::{arena, calendar, console, folders, handles, names, rom, transfers};
 use crate::bios::regs::FarPointer;
 use crate::bios::vector;
-use crate::cpu::Halt;
+use crate::halt::Halt;
 
 /// What getting into DOS and out again costs.
 const CALL_CLOCKS: u64 = 150;
@@ -61,6 +61,11 @@ fn without_errors(call: &mut Call) -> bool {
     match regs.ah() {
         0x0D => handles::save_all(call),
         0x0E => call.regs.set_al(DRIVE_C + 1),
+        // The missing functions on FCBs fail as such functions do.
+        0x0F..=0x13 | 0x16 | 0x17 | 0x23 => {
+            unsupported(call);
+            call.regs.set_al(0xFF);
+        }
         0x19 => call.regs.set_al(DRIVE_C),
         0x1A => call.dos.processes.transfer_area = ds_dx,
         0x25 => call.bios.set_vector(al, ds_dx),

@@ -10,10 +10,11 @@ use crate::bios::regs::{FarPointer, Regs};
 use crate::bios::rom::{SERVICE_OPCODE, stub, stub_at};
 use crate::bios::{Bios, Callee, Reply, Service, vector};
 use crate::board::{Appetite, Signs};
+use crate::cpu::Firmware;
 use crate::cpu::flags::Flag;
 use crate::cpu::state::State;
-use crate::cpu::{Firmware, Halt};
 use crate::files::Files;
+use crate::halt::Halt;
 use crate::hardware::bus::Bus;
 use crate::time::Time;
 

@@ -7,9 +7,9 @@ use super::image::{Header, Image};
 use super::{arena, functions, handles, names, rom, shell};
 use crate::bios::regs::{FarPointer, Regs};
 use crate::bios::vector;
-use crate::cpu::Halt;
 use crate::cpu::flags::Flag;
 use crate::cpu::instruction::{Register, Size};
+use crate::halt::Halt;
 use crate::hardware::bus::linear;
 
 /// The vectors that a program segment prefix keeps: where to go at the end, Ctrl-C, and critical errors.
@@ -177,7 +177,7 @@ fn copy_environment(call: &mut Call, block: u32, path: &str) -> Answer<u16> {
 fn allocate(call: &mut Call, image: &Image) -> Answer<(u16, u16)> {
     let (least, most) = match &image.header {
         None => (image.code.len().div_ceil(16) + 1, usize::MAX),
-        Some(Header { paragraphs, least_extra, most_extra: 0, .. }) => (paragraphs + least_extra, usize::MAX),
+        Some(Header { paragraphs, most_extra: 0, .. }) => (*paragraphs, usize::MAX),
         Some(header) => (header.paragraphs + header.least_extra, header.paragraphs + header.most_extra),
     };
     let room = arena::largest(call)?.saturating_sub(PREFIX_PARAGRAPHS).into();
@@ -190,7 +190,7 @@ fn allocate(call: &mut Call, image: &Image) -> Answer<(u16, u16)> {
 fn place(call: &mut Call, image: &Image, prefix: u16, size: u16) -> (FarPointer, FarPointer) {
     let segment = match &image.header {
         // A program that asks for nothing beyond its code goes to the top of its block.
-        Some(Header { paragraphs, least_extra: 0, most_extra: 0, .. }) => prefix + size - *paragraphs as u16,
+        Some(Header { paragraphs, most_extra: 0, .. }) => prefix + size - *paragraphs as u16,
         _ => prefix + PREFIX_PARAGRAPHS,
     };
     load(call, image, segment, segment);

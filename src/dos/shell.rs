@@ -31,6 +31,8 @@ const EXEC_BLOCK: u16 = 0x220;
 const STACK: u16 = 0x500;
 const VARIABLES: u16 = 0x500;
 const PARAGRAPHS: u16 = 0x90;
+/// Two zeros follow them.
+pub const ENVIRONMENT_BYTES: usize = (16 * (PREFIX_PARAGRAPHS + PARAGRAPHS) - VARIABLES - 2) as usize;
 
 #[derive(Clone, Default)]
 pub struct Shell {
@@ -48,6 +50,10 @@ pub struct Shell {
 }
 
 impl Shell {
+    pub fn environment(&self) -> Vec<u8> {
+        self.variables.iter().flat_map(|(name, value)| call::bytes(&format!("{name}={value}\0"))).collect()
+    }
+
     fn has_work(&self) -> bool {
         !self.commands.is_empty() || self.batches.iter().any(Batch::has_lines)
     }
@@ -249,10 +255,9 @@ pub fn start(call: &mut Call, name: &str, tail: &str, returns: bool) -> Option<R
     }
     let (shell, tail) = (current(call), call::bytes(tail));
     let prefix = shell.prefix;
-    let mut variables = call::bytes(
-        &shell.variables.iter().map(|(name, value)| format!("{name}={value}\0")).collect::<String>(),
-    );
-    variables.truncate(usize::from(16 * (PREFIX_PARAGRAPHS + PARAGRAPHS) - VARIABLES) - 2);
+    // Only one that a program has made for this shell can be longer.
+    let mut variables = shell.environment();
+    variables.truncate(ENVIRONMENT_BYTES);
     shell.child = Some(path.clone());
 
     let at = |offset| FarPointer { segment: prefix, offset };

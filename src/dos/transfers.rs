@@ -66,13 +66,12 @@ fn create_unique(call: &mut Call) -> Answer<u16> {
     let path = if path.is_empty() || path.ends_with(['\\', '/']) { path } else { path + "\\" };
     for number in 0..=MOST_FILES {
         let path = format!("{path}{number:08X}");
-        match open(
-            call,
-            names::resolve(&call.dos.folders.current, &path)?,
-            READ_AND_WRITE,
-            IfFound::Fail,
-            true,
-        ) {
+        let named = names::resolve(&call.dos.folders.current, &path)?;
+        // A temporary file is often deleted at once, and stays in use.
+        if call.dos.handles.is_open(&format!("{}{}", named.0, named.1)) {
+            continue;
+        }
+        match open(call, named, READ_AND_WRITE, IfFound::Fail, true) {
             Err(DosError::FileExists) => {}
             opened => {
                 return opened.map(|(handle, _)| handle).inspect(|_| call.write_text(call.ds_dx(), &path));

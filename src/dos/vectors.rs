@@ -3,7 +3,8 @@
 use super::call::{Call, DONE, Outcome};
 use super::{console, ems, functions, process, rom};
 use crate::bios::{Service, vector};
-use crate::cpu::{self, Exception, Halt};
+use crate::cpu::{self, Exception};
+use crate::halt::Halt;
 
 const RESTART: u8 = 0x19;
 const TERMINATE: u8 = 0x20;

@@ -42,17 +42,22 @@ pub trait Disk {
         Ok(if path.is_empty() { Some(0) } else { self.list(folder)?.get(name).copied() })
     }
 
-    /// Everything in a folder and below it, by path. A folder's contents are empty.
-    fn read_all(&self, folder: &str) -> io::Result<BTreeMap<String, Vec<u8>>> {
-        let mut all = BTreeMap::new();
-        for path in self.list(folder)?.into_keys().map(|name| format!("{folder}{name}")) {
-            if is_folder(&path) && path.len() <= LONGEST_PATH {
-                all.append(&mut self.read_all(&path)?);
+    /// Everything on it, by path, unless that is more than `limit` bytes. A folder's contents are empty.
+    fn read_all(&self, limit: u64) -> io::Result<BTreeMap<String, Vec<u8>>> {
+        /// What a name counts for, so that there is a limit to empty files too.
+        const NAME_BYTES: u64 = 1024;
+        let (mut paths, mut folders, mut room) = (Vec::new(), vec![String::new()], limit);
+        let too_large = || io::Error::other(format!("they are more than the limit of {} MB", limit >> 20));
+        while let Some(folder) = folders.pop() {
+            for (name, size) in self.list(&folder)? {
+                room = room.checked_sub(size + NAME_BYTES).ok_or_else(too_large)?;
+                let path = format!("{folder}{name}");
+                folders.extend((is_folder(&path) && path.len() <= LONGEST_PATH).then(|| path.clone()));
+                paths.push(path);
             }
-            let contents = if is_folder(&path) { Vec::new() } else { self.read(&path)? };
-            all.insert(path, contents);
         }
-        Ok(all)
+        let read = |path: &str| if is_folder(path) { Ok(Vec::new()) } else { self.read(path) };
+        paths.into_iter().map(|path| read(&path).map(|contents| (path, contents))).collect()
     }
 }
 

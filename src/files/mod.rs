@@ -60,7 +60,9 @@ impl Files {
             Some(contents) if contents.len() > MAX_FILE_BYTES => Err(io::ErrorKind::FileTooLarge.into()),
             _ => self.note_original(path).and_then(|()| self.put(path, contents)),
         };
-        report(bus, if contents.is_some() { "save" } else { "delete" }, path, written)?;
+        let verb = if contents.is_some() { "save" } else { "delete" };
+        written
+            .inspect_err(|error| bus.log(EventKind::SaveFailed(format!("cannot {verb} {path}: {error}"))))?;
         bus.log(EventKind::FileWritten(path.into()));
         Ok(())
     }
@@ -94,6 +96,11 @@ impl Files {
     pub fn restore(&mut self, snapshot: &Versions) -> io::Result<()> {
         let mut wanted = self.originals.get_or_insert_default().clone();
         wanted.extend(snapshot.clone());
+        if let Some(path) = self.changed.iter().find(|path| !wanted.contains_key(*path)) {
+            return Err(io::Error::other(format!(
+                "{path} was changed before this machine's first snapshot, which cannot be undone"
+            )));
+        }
         // In this order a folder is emptied before it is removed.
         for (path, contents) in wanted.into_iter().rev() {
             if self.version(&path)?.1 != contents {
@@ -108,8 +115,8 @@ impl Files {
 /// A failure of the host's disk is told to the user, because the guest cannot say what it was.
 fn report<T>(bus: &mut Bus, verb: &str, path: &str, result: io::Result<T>) -> io::Result<T> {
     result.inspect_err(|error| {
-        if error.kind() != io::ErrorKind::NotFound || verb == "save" {
-            bus.log(EventKind::FileFailed(format!("cannot {verb} {path}: {error}")));
+        if error.kind() != io::ErrorKind::NotFound {
+            bus.log(EventKind::ReadFailed(format!("cannot {verb} {path}: {error}")));
         }
     })
 }

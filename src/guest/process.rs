@@ -11,10 +11,12 @@ use corosensei::{Coroutine, CoroutineResult, Yielder};
 use super::{Pc, interrupts};
 use crate::board::{Board, Crash};
 use crate::hardware::event::EventKind;
-use crate::time::Goal;
+use crate::time::{Goal, Time};
 
 /// As much as a main thread has. Only the pages that are used take memory.
 const STACK_BYTES: usize = 8 << 20;
+/// What the destructors of a dropped machine's guest may take.
+const TIME_TO_UNWIND: Time = Time::from_secs(10);
 const VECTOR_TABLE_BYTES: usize = 1024;
 
 pub type Main = Box<dyn FnOnce(&mut Pc)>;
@@ -34,7 +36,7 @@ struct Dropped;
 pub struct Process {
     /// Absent only while the guest is running.
     board: Option<Box<Board>>,
-    coroutine: Coroutine<Resume, Box<Board>, ()>,
+    coroutine: Option<Coroutine<Resume, Box<Board>, ()>>,
 }
 
 impl Process {
@@ -50,7 +52,7 @@ impl Process {
             }
             drop(payload);
         });
-        Process { board: Some(Box::new(board)), coroutine }
+        Process { board: Some(Box::new(board)), coroutine: Some(coroutine) }
     }
 
     pub fn board(&self) -> &Board {
@@ -63,8 +65,8 @@ impl Process {
 
     /// Runs the guest until the bus's deadline.
     pub fn resume(&mut self) {
-        if let Some(board) = self.board.take()
-            && let CoroutineResult::Yield(board) = self.coroutine.resume(Resume::Run(board))
+        if let Some((board, coroutine)) = self.board.take().zip(self.coroutine.as_mut())
+            && let CoroutineResult::Yield(board) = coroutine.resume(Resume::Run(board))
         {
             self.board = Some(board);
         }
@@ -73,9 +75,16 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if let Some(board) = self.board.take() {
-            self.coroutine.resume(Resume::Unwind(board));
+        let Some((mut board, mut coroutine)) = self.board.take().zip(self.coroutine.take()) else { return };
+        let end = board.bus.now() + TIME_TO_UNWIND;
+        while board.bus.now() < end {
+            board.bus.drain_events().for_each(drop);
+            board.bus.set_goal(Goal::time(end));
+            let CoroutineResult::Yield(back) = coroutine.resume(Resume::Unwind(board)) else { return };
+            board = back;
         }
+        // A destructor is waiting for what will never come, and to unwind out of it would abort.
+        std::mem::forget(coroutine);
     }
 }
 
@@ -114,11 +123,12 @@ impl Pc<'_> {
     }
 
     /// Runs another guest to its end, as DOS runs a child program, and returns its exit status.
-    /// Vectors that it left hooked are put back.
+    /// Vectors that it left hooked are put back, and the values that it shared are dropped.
     pub fn run_program(&mut self, args: Vec<String>, main: impl FnOnce(&mut Pc)) -> u8 {
         let mut vectors = [0; VECTOR_TABLE_BYTES];
         self.bus().read_bytes(0, &mut vectors);
         let (args, interrupts) = (std::mem::replace(&mut self.args, args), self.interrupts.clone());
+        let shared = self.shared.values.len();
         let status = match panic::catch_unwind(AssertUnwindSafe(|| main(self))) {
             Ok(()) => 0,
             Err(payload) => payload.downcast::<Exit>().unwrap_or_else(|other| panic::resume_unwind(other)).0,
@@ -126,6 +136,7 @@ impl Pc<'_> {
         self.bus().write_bytes(0, &vectors);
         self.restore_interrupts(interrupts);
         self.args = args;
+        self.shared.values.truncate(shared);
         status
     }
 
@@ -137,10 +148,12 @@ impl Pc<'_> {
     #[cold]
     pub(super) fn suspend(&mut self) {
         let board = self.board.take().expect("a running guest has the board");
+        let is_unwinding = std::thread::panicking();
         match self.host.suspend(board) {
             Resume::Run(board) => self.board = Some(board),
+            Resume::Unwind(board) if is_unwinding => self.board = Some(board),
             Resume::Unwind(board) => {
-                self.board.insert(board).bus.set_goal(Goal::NEVER);
+                self.board = Some(board);
                 panic::resume_unwind(Box::new(Dropped));
             }
         }

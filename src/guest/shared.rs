@@ -30,7 +30,7 @@ impl<T> Copy for Shared<T> {}
 
 #[derive(Default)]
 pub(super) struct Store {
-    values: Vec<Box<dyn Any>>,
+    pub values: Vec<Box<dyn Any>>,
     /// The instant of the latest read, and how many reads it has had.
     reads: Cell<(Time, u32)>,
 }

@@ -48,8 +48,10 @@ pub enum EventKind {
     },
     /// The guest saved or deleted the file or folder at this path.
     FileWritten(String),
-    /// The guest could not read or save a file; the text says which, and why.
-    FileFailed(String),
+    /// The guest could not read a file; the text says which, and why.
+    ReadFailed(String),
+    /// The guest could not save or delete a file; the text says which, and why.
+    SaveFailed(String),
     /// DOS could not do what a program or a batch file asked; the text says what, and why.
     DosNotice(String),
     /// The guest used something that this machine lacks. Each is reported once.

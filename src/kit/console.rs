@@ -9,14 +9,10 @@ const LONGEST_LINE: usize = 127;
 const INTERRUPTED: u8 = 130;
 const RUB_OUT: &str = "\x08 \x08";
 
-fn encode(character: char) -> u8 {
-    cp437::from_char(character).unwrap_or(b'?')
-}
-
 /// Prints at the cursor and scrolls, like `printf`. A headless run passes this to standard output.
 pub fn print(pc: &mut Pc, text: &str) {
     for character in text.replace('\n', "\r\n").chars() {
-        pc.int(vector::VIDEO, Regs { bx: GREY, ..Regs::function(0x0E, encode(character)) });
+        pc.int(vector::VIDEO, Regs { bx: GREY, ..Regs::function(0x0E, cp437::from_char_lossy(character)) });
     }
 }
 
@@ -82,6 +78,9 @@ pub fn clear_to(pc: &mut Pc, attribute: u8) {
 pub fn put(pc: &mut Pc, column: u8, row: u8, color: u8, text: &str) {
     for (column, character) in (column..=u8::MAX).zip(text.chars()) {
         move_cursor(pc, column, row);
-        pc.int(vector::VIDEO, Regs { bx: color.into(), cx: 1, ..Regs::function(0x09, encode(character)) });
+        pc.int(
+            vector::VIDEO,
+            Regs { bx: color.into(), cx: 1, ..Regs::function(0x09, cp437::from_char_lossy(character)) },
+        );
     }
 }

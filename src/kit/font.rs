@@ -49,7 +49,7 @@ impl Font {
     /// The pixels that a text sets, from its top left.
     pub fn points(&self, text: &str) -> impl Iterator<Item = Xy> {
         (0..).zip(text.chars()).flat_map(move |(place, character)| {
-            let glyph = &self.glyphs[8 * usize::from(cp437::from_char(character).unwrap_or(b'?'))..][..8];
+            let glyph = &self.glyphs[8 * usize::from(cp437::from_char_lossy(character))..][..8];
             let cells = (0..8).flat_map(|y| (0..8).map(move |x| (x, y)));
             cells
                 .filter(|&(x, y)| glyph[y as usize] << x & 0x80 != 0)

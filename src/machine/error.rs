@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::cpu::Halt;
+use crate::halt::Halt;
 use crate::time::Time;
 
 /// Why a machine could not do what it was asked.

@@ -61,7 +61,8 @@ impl Machine {
     }
 
     /// Whether the guest has called the mouse driver.
-    pub fn uses_mouse(&self) -> bool {
+    #[cfg(feature = "window")]
+    pub(crate) fn uses_mouse(&self) -> bool {
         self.bus().mouse().in_use
     }
 

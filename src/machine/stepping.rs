@@ -192,6 +192,7 @@ impl Machine {
     }
 
     /// Saves what a DOS program has written to files that it has not closed. Dropping the machine does so too.
+    /// It is for the end of a run: a file that is saved now takes the program less time to close.
     pub fn save_open_files(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
         self.runner.save_open_files();
         self.deliver_events(observer)
@@ -208,7 +209,11 @@ impl Machine {
 
     fn deliver_events(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
         self.collect_events();
-        Ok(self.undelivered.drain(..).try_for_each(|event| observer.event(&event))?)
+        let mut events = self.undelivered.iter();
+        let outcome = events.try_for_each(|event| observer.event(event));
+        // After an error, the rest wait for the next step.
+        self.undelivered.drain(..self.undelivered.len() - events.len());
+        Ok(outcome?)
     }
 
     fn check_for_crash(&self) -> Result<(), Error> {

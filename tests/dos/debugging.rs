@@ -70,7 +70,7 @@ fn breakpoints_stop_at_an_address_a_write_and_a_port() {
 #[test]
 fn a_snapshot_takes_the_files_back_and_forward_too() {
     let caller = &mut Caller::on(Machine::builder(), files(&[("OLD", b"old")]));
-    let listing = |caller: &Caller| caller.machine.disk().read_all("").unwrap();
+    let listing = |caller: &Caller| caller.machine.disk().read_all(u64::MAX).unwrap();
     let (first, first_files) = (caller.machine.snapshot().unwrap(), listing(caller));
     for (ax, name) in [(0x4100, "old"), (0x3900, "sub"), (0x3C00, "sub\\new")] {
         caller.named(ax, 0, name).unwrap();

@@ -125,3 +125,12 @@ fn the_game_port_times_the_stick_and_the_mpu_acknowledges() {
     let reads = [port::MPU_STATUS, port::MPU_DATA, port::MPU_STATUS].map(|port| machine.read_port(port));
     assert_eq!((reads[0] & 0xC0, reads[1], reads[2] & 0xC0), (0, 0xFE, 0x80));
 }
+
+#[test]
+fn the_mouse_reaches_the_bottom_of_fifty_rows() {
+    let caller = &mut Caller::new();
+    caller.int(0x10, [0x1112, 0, 0, 0]);
+    caller.int(0x33, [0, 0, 0, 0]);
+    caller.int(0x33, [4, 0, 0, 1000]);
+    assert_eq!(caller.int(0x33, [3, 0, 0, 0]).dx / 8, 49);
+}

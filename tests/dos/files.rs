@@ -176,3 +176,44 @@ fn a_handler_of_ctrl_c_can_return_either_way() {
         assert_eq!(caller.int(0x21, [0x0800, 0, 0, 0]).al(), b'x');
     }
 }
+
+#[test]
+fn the_date_turns_with_the_time_at_each_midnight() {
+    // Asks for the time at each tick, and for the date as soon as the hour is another.
+    let until_the_hour_changes = |hour| {
+        let (date, time) = ([0xB4, 0x2A, 0xCD, 0x21], [0xB4, 0x2C, 0xCD, 0x21]);
+        [&[0xF4][..], &time, &[0x80, 0xFD, hour, 0x74, 0xF6], &date].concat()
+    };
+    for clock in ["1999-12-31T23:59:50", "1999-12-31T00:00:00"] {
+        let caller = &mut Caller::on(Machine::builder().clock(clock.parse().unwrap()), files(&[]));
+        for (day, weekday) in [(1, 6), (2, 0)] {
+            caller.int(0x21, [0x2D00, 0, 23 << 8 | 59, 58 << 8]);
+            let date = caller.run(&until_the_hour_changes(23), Default::default());
+            assert_eq!((date.cx, date.dh(), date.dl(), date.al()), (2000, 1, day, weekday));
+        }
+    }
+}
+
+#[test]
+fn a_missing_function_on_an_fcb_fails_as_one_does() {
+    for ax in [0x0F00, 0x1100, 0x1200] {
+        assert_eq!(Caller::new().int(0x21, [ax, 0, 0, NAME]).ax, ax | 0xFF);
+    }
+}
+
+#[test]
+fn a_temporary_file_that_is_deleted_while_open_keeps_its_name_and_contents() {
+    let caller = &mut Caller::new();
+    let first = caller.named(0x5A00, 0, "").unwrap();
+    write(caller, first, b"kept").unwrap();
+    caller.dos([0x4100, 0, 0, NAME]).unwrap();
+    caller.named(0x5A00, 0, "").unwrap();
+    assert_eq!(caller.dos([0x4202, first, 0, 0]), Ok(4));
+}
+
+#[test]
+fn a_snapshot_is_refused_by_a_machine_whose_files_cannot_be_put_back() {
+    let (snapshot, other) = (Caller::new().machine.snapshot().unwrap(), &mut Caller::new());
+    other.named(0x3C00, 0, "OUT.TXT").unwrap();
+    assert!(other.machine.restore(&snapshot).unwrap_err().to_string().contains("OUT.TXT"));
+}

@@ -40,7 +40,7 @@ fn notices(machine: &mut Machine, time: Time) -> Vec<String> {
     machine.step_observed(time, &mut events).unwrap();
     let notice = |event: Event| match event.kind {
         EventKind::Unsupported(what) => Some(what.to_string()),
-        EventKind::DosNotice(text) | EventKind::FileFailed(text) => Some(text),
+        EventKind::DosNotice(text) | EventKind::ReadFailed(text) | EventKind::SaveFailed(text) => Some(text),
         _ => None,
     };
     events.into_iter().filter_map(notice).collect()

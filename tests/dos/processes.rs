@@ -212,3 +212,42 @@ fn a_run_stops_if_what_comes_before_is_missing_or_ambiguous() {
         assert_eq!(finish(Machine::with_program(Program::new(folder, "A.COM").unwrap().after(command))).0, 2);
     }
 }
+
+fn batch(lines: &str) -> Machine {
+    let folder = files(&[("RUN.BAT", format!("@echo off\n{lines}").as_bytes()), ("A", b"a"), ("B", b"b")]);
+    Machine::with_program(Program::new(folder, "RUN.BAT").unwrap())
+}
+
+#[test]
+fn switches_and_redirections_may_stand_anywhere() {
+    for (lines, printed) in [
+        ("copy a /b + b /b c\ntype c", "ab"),
+        ("copy/b a+b c/v\ntype c", "ab"),
+        ("copy a+b\ntype a", "ab"),
+        (">c echo first\necho >>c second\ntype c", "first\n second\n"),
+        ("if exist %comspec% echo a shell", "a shell\n"),
+    ] {
+        assert_eq!(finish(batch(lines)), (0, printed.into()), "{lines}");
+    }
+}
+
+#[test]
+fn the_shells_limits_are_named() {
+    let long = "x".repeat(700);
+    let doubled = "copy a+a a\n".repeat(21);
+    for (lines, cause) in
+        [(format!("set a={long}\nset b={long}"), "cannot set B"), (doubled + "type a", "1 MB")]
+    {
+        let notices = notices(&mut batch(&lines), Time::from_secs(5));
+        assert!(matches!(&notices[..], [only] if only.contains(cause)), "{notices:?}");
+    }
+}
+
+#[test]
+fn an_exe_that_wants_no_extra_memory_at_most_goes_high_whatever_it_wants_at_least() {
+    let mut file = exe(&[0xEB, 0xFE]);
+    file[0x0A..0x0E].copy_from_slice(&[16, 0, 0, 0]);
+    let mut machine = Machine::with_program(Program::from_bytes("A.EXE", file).unwrap());
+    machine.step_until_break(Time::from_secs(1), &[Breakpoint::Entry]).unwrap();
+    assert!(machine.registers().unwrap().cs > 0x9F00);
+}

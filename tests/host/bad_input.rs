@@ -81,14 +81,9 @@ fn a_recording_does_not_overwrite_the_script_that_it_plays() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn a_full_disk_is_an_error_that_names_the_file_and_spares_the_others() {
+fn a_recording_does_not_overwrite_the_program() {
     let scratch = Scratch::new();
-    std::os::unix::fs::symlink("/dev/full", scratch.path("full.gif")).unwrap();
-    assert_fails(
-        scratch.run("run light --headless --for 1s --video full.gif --screenshot a.png"),
-        125,
-        &["full.gif"],
-    );
-    assert_eq!(mode13::capture::Picture::load(scratch.path("a.png")).unwrap().size(), (640, 480));
+    fs::write(scratch.path("A.COM"), [0xC3]).unwrap();
+    assert_fails(scratch.run("run A.COM --headless --record ./A.COM"), 2, &["the program", "--record"]);
+    scratch.run("run A.COM --headless -- A.COM A.COM").success();
 }

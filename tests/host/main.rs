@@ -1,6 +1,8 @@
 //! Files and the command line.
 
 mod bad_input;
+#[cfg(unix)]
+mod breakage;
 mod dos;
 #[cfg(feature = "3d")]
 mod flight;

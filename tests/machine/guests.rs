@@ -137,6 +137,37 @@ fn dropping_the_machine_runs_the_guests_destructors() {
 }
 
 #[test]
+fn a_machine_can_be_dropped_while_its_guest_is_in_a_destructor() {
+    struct Last<'a, 'host>(&'a mut Pc<'host>, fn(&mut Pc), Rc<Cell<bool>>);
+    impl Drop for Last<'_, '_> {
+        fn drop(&mut self) {
+            self.1(self.0);
+            self.2.set(true);
+        }
+    }
+    let chatter: fn(&mut Pc) = |pc| mode13::kit::console::print(pc, &"x".repeat(5000));
+    // The one that waits for a key can never end.
+    for (last, ends) in [(chatter, true), (|pc| _ = keys::read(pc), false)] {
+        let ended = Rc::new(Cell::new(false));
+        let flag = ended.clone();
+        let mut machine = Machine::with_guest(move |pc| Last(pc, last, flag).0.exit(0));
+        machine.step(Time::from_micros(100)).unwrap();
+        drop(machine);
+        assert_eq!(ended.get(), ends);
+    }
+}
+
+#[test]
+fn what_a_child_program_shared_ends_with_it() {
+    let mut machine = Machine::with_guest(|pc| {
+        let value = Rc::new(());
+        pc.run_program(Vec::new(), |pc| _ = pc.share(value.clone()));
+        pc.exit(Rc::strong_count(&value) as u8);
+    });
+    assert_eq!(machine.step_until_exit(Time::from_secs(1)).unwrap(), 1);
+}
+
+#[test]
 fn a_condition_that_never_holds_says_why() {
     assert!(matches!(Machine::new().step_until(Span::Ticks(2), |_| false), Err(Error::Timeout(_))));
     assert!(matches!(

@@ -3,22 +3,41 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Anything may use these, and they use nothing else.
-const BASICS: [&str; 5] = ["time", "span", "cp437", "adpcm", "steps"];
+/// Anything in the library may use these.
+const BASICS: [&str; 4] = ["time", "cp437", "adpcm", "steps"];
 
 /// Each layer, and the others that it may name.
-const LAYERS: [(&str, &[&str]); 10] = [
+const LAYERS: [(&str, &[&str]); 16] = [
+    ("src/time.rs", &[]),
+    ("src/cp437.rs", &[]),
+    ("src/adpcm.rs", &[]),
+    ("src/steps.rs", &[]),
     ("src/hardware", &[]),
+    ("src/span.rs", &["hardware"]),
     ("src/bios", &["hardware"]),
     ("src/files", &["hardware"]),
-    ("src/cpu", &["bios", "hardware"]),
-    ("src/dos", &["board", "cpu", "files", "bios", "hardware"]),
+    ("src/halt.rs", &["bios"]),
+    ("src/board.rs", &["halt", "files", "hardware"]),
+    ("src/cpu", &["halt", "bios", "hardware"]),
+    ("src/dos", &["cpu", "board", "halt", "files", "bios", "hardware"]),
     ("src/guest", &["board", "files", "bios", "hardware"]),
     ("src/kit", &["guest"]),
-    ("src/machine", &["dos", "cpu", "guest", "board", "files", "bios", "hardware"]),
-    ("src/board.rs", &["cpu", "files", "hardware"]),
+    ("src/machine", &["dos", "cpu", "guest", "board", "halt", "files", "bios", "span", "hardware"]),
     ("demos", &[]),
 ];
+
+/// The host is the library's top, and the command is a crate of its own above that.
+#[test]
+fn every_module_is_in_a_layer() {
+    for path in fs::read_dir("src").unwrap().map(|entry| entry.unwrap().path()) {
+        let is_listed = LAYERS.iter().any(|(layer, _)| path == Path::new(layer));
+        assert!(
+            is_listed || ["lib.rs", "cli", "host"].iter().any(|top| path.ends_with(top)),
+            "{}",
+            path.display()
+        );
+    }
+}
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {

@@ -1,4 +1,4 @@
-//! The page that is shown, for the mouse driver and DOS's console.
+//! The page that is shown, for the mouse driver.
 
 use super::modes::{Layout, Mode};
 use super::pixels::Pixels;
@@ -7,12 +7,15 @@ use crate::bios::{Bios, bda};
 pub struct Display {
     mode: &'static Mode,
     start: u32,
+    /// A smaller font gives more of them than the mode began with.
+    rows: u32,
 }
 
 impl Display {
     pub fn new(bios: &mut Bios) -> Option<Display> {
         let mode = Mode::numbered(bios.read(bda::VIDEO_MODE))?;
-        Some(Display { mode, start: bios.read::<u16>(bda::PAGE_START).into() })
+        let rows = u32::from(bios.read::<u8>(bda::LAST_ROW)) + 1;
+        Some(Display { mode, rows, start: bios.read::<u16>(bda::PAGE_START).into() })
     }
 
     pub fn is_text(&self) -> bool {
@@ -21,8 +24,8 @@ impl Display {
 
     /// In pixels, of which a character of a text mode counts as eight by eight.
     pub fn size(&self) -> [u32; 2] {
-        let character_height = if self.is_text() { 8 } else { self.mode.font.height.into() };
-        [8 * u32::from(self.mode.columns), character_height * u32::from(self.mode.rows)]
+        let pixels = u32::from(self.mode.font.height) * u32::from(self.mode.rows);
+        [8 * u32::from(self.mode.columns), if self.is_text() { 8 * self.rows } else { pixels }]
     }
 
     /// In a text mode, the address of the character at a column and a row.

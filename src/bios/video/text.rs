@@ -148,7 +148,11 @@ impl Screen {
     }
 
     pub fn repeat_character(&self, bios: &mut Bios, code: u8, color: u8, recolor: bool, count: u16) {
+        /// A screen of 80x60.
+        const MOST_REPEATS: u16 = 4800;
         let cursor = self.cursor(bios);
+        // In graphics IBM promises only the cursor's row, and each character is hundreds of accesses.
+        let count = if self.is_text() { count } else { count.min(MOST_REPEATS) };
         for place in (u32::from(cursor.column)..).take(count.into()) {
             let Ok(row) = u8::try_from(u32::from(cursor.row) + place / self.columns()) else { break };
             self.put(bios, Cell { row, column: (place % self.columns()) as u8 }, code, color, recolor);

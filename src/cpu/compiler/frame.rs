@@ -28,7 +28,7 @@ pub mod slot {
 
     /// ST(0) first.
     pub const STACK: usize = CHANGING;
-    /// On the way in, which entry to take. On the way out, a packed `Exit`.
+    /// On the way in, which entry to take. On the way out, what `pack_exit` made.
     pub const DOOR: usize = STACK + 8;
     pub const LIMITS: usize = DOOR + 1;
     pub const READ_COSTS: usize = LIMITS + 6;

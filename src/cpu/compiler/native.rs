@@ -11,9 +11,9 @@
 //! - A check or a mask is dropped only where `Word` knows that the bits cannot be set: from constants, other
 //!   masks, the width of a load, or the width of a variable, which `region.rs` asserts at each assignment.
 //!   Nothing that the guest or the frame holds is trusted.
-//! - It calls [`load_upper`], which is safe code; [`apply`], with a function from the instruction tables; and,
-//!   on a host that cannot round by itself, the C library's rounding. No guest value is ever a host address,
-//!   and a guest's indirect jump only chooses among blocks by comparing.
+//! - It calls [`load_upper`], which is safe code, and [`apply`], with a function from the instruction tables.
+//!   No guest value is ever a host address, and a guest's indirect jump only chooses among blocks by comparing.
+//! - A large stack frame is probed page by page, so it cannot step over the guard.
 //! - Divisors are made safe, and floats become integers by saturating, so no instruction can trap.
 #![allow(unsafe_code)]
 
@@ -42,10 +42,14 @@ impl Host {
     pub fn find() -> Option<Host> {
         let mut flags = settings::builder();
         flags.set("opt_level", "speed").ok()?;
-        flags.set("unwind_info", "false").ok()?;
+        flags.set("unwind_info", if cfg!(windows) { "true" } else { "false" }).ok()?;
+        flags.set("enable_probestack", "true").ok()?;
+        flags.set("probestack_strategy", "inline").ok()?;
         flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-        cfg!(all(target_pointer_width = "64", target_endian = "little")).then_some(Host(isa))
+        // Without a rounding instruction, Cranelift would look for the C library's, and panic if it is not there.
+        (cfg!(all(target_pointer_width = "64", target_endian = "little")) && isa.has_round())
+            .then_some(Host(isa))
     }
 
     /// That of an [`Entrance`].

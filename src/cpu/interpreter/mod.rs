@@ -1,7 +1,7 @@
 //! The [`Core`] whose values are numbers, in two kinds.
 //!
-//! The [quick] one reaches only plain RAM, and gives up on anything else. The [`Full`] one has all the
-//! CPU's [`Pins`], and also runs the rare instructions, which are written for it alone.
+//! The [quick] one reaches only memory that no chip needs to hear of, and gives up on anything else. The
+//! [`Full`] one has all the CPU's [`Pins`], and also runs the rare instructions, which are written for it alone.
 
 mod bits;
 pub mod decimal;

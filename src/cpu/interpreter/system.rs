@@ -29,6 +29,12 @@ pub fn interrupt(cpu: &mut Full, vector: u8, back: u16) {
     state.jump(FarPointer::from(handler));
 }
 
+/// Enters an exception's handler, which will return to the instruction at `ip`.
+pub fn fault(cpu: &mut Full, exception: Exception, ip: u16) {
+    interrupt(cpu, exception as u8, ip);
+    cpu.state.exception = Some((exception as u8, cpu.state.stack()));
+}
+
 /// INT.
 pub fn call_vector(cpu: &mut Full, it: Instruction, vector: u8) -> Step {
     interrupt(cpu, vector, it.next);

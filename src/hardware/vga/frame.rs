@@ -239,7 +239,8 @@ impl Frame {
     }
 
     /// Whether no colour changed while the beam drew it.
-    pub fn has_one_palette(&self) -> bool {
+    #[cfg(feature = "capture")]
+    pub(crate) fn has_one_palette(&self) -> bool {
         self.changes.is_empty()
     }
 
@@ -256,7 +257,8 @@ impl Frame {
     }
 
     /// Whether the two were drawn from the same indices and palettes. Much quicker than rendering both.
-    pub fn is_drawn_like(&self, other: &Frame) -> bool {
+    #[cfg(feature = "capture")]
+    pub(crate) fn is_drawn_like(&self, other: &Frame) -> bool {
         (self.width, self.pixel) == (other.width, other.pixel)
             && self.palette == other.palette
             && self.changes == other.changes

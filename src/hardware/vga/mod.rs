@@ -341,8 +341,7 @@ impl Vga {
 
     fn pass(&mut self, dots: u64) {
         self.scanout.paint(&self.card, &self.raster, dots);
-        if self.raster.dots_to_line(self.raster.timing.retrace.0).is_some_and(|to_retrace| to_retrace <= dots)
-        {
+        if self.raster.retraces_within(dots) {
             self.start_address = self.card.crtc.start_address();
         }
         self.raster.advance(dots);

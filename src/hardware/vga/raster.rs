@@ -156,6 +156,11 @@ impl Raster {
         (line < self.timing.total_lines).then(|| self.dots_for_lines(count))
     }
 
+    /// Whether the vertical retrace begins in so many dots, and with it the start address is latched.
+    pub fn retraces_within(&self, dots: u64) -> bool {
+        self.dots_to_line(self.timing.retrace.0).is_some_and(|to_retrace| to_retrace <= dots)
+    }
+
     /// Dots until the first of `lines` or the next frame starts.
     fn dots_to_any(&self, lines: &[u32]) -> u64 {
         lines.iter().filter_map(|&line| self.dots_to_line(line)).fold(self.dots_for_frames(1), u64::min)

@@ -26,8 +26,7 @@ impl Vga {
     }
 
     fn latched_start(&self, now: Time) -> u16 {
-        let to_retrace = self.raster.dots_to_line(self.raster.timing.retrace.0);
-        match to_retrace.is_some_and(|dots| dots <= self.raster.dots_until(now)) {
+        match self.raster.retraces_within(self.raster.dots_until(now)) {
             true => self.card.crtc.start_address(),
             false => self.start_address,
         }

@@ -6,12 +6,17 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::short_names;
 use crate::files::MAX_FILE_BYTES;
 use crate::files::disk::{capitals, dos_path, is_folder, split};
 use crate::host::{file_error, read_at_most};
 use crate::{Disk, Listing};
+
+const DRAFT: &str = ".mode13-draft-";
+/// A draft that is older was left by a run that was killed, and is not another's that is still being written.
+const LONGEST_SAVE: Duration = Duration::from_secs(3600);
 
 /// A [`Disk`] that is a folder. Names match in any letter case, long ones are shortened, and a file is
 /// replaced atomically. Names that start with a dot, devices, and links that lead out of it are not on the disk.
@@ -119,9 +124,14 @@ impl Folder {
     }
 }
 
+/// A hidden file to be renamed. Unlike a temporary one, it has the permissions of any other.
 fn draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
-    // The random name in tempfile's own message would only confuse.
-    tempfile::NamedTempFile::new_in(folder).map_err(|error| error.kind().into())
+    let is_abandoned = |entry: &fs::DirEntry| {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        entry.file_name().to_string_lossy().starts_with(DRAFT) && age().is_some_and(|age| age > LONGEST_SAVE)
+    };
+    fs::read_dir(folder)?.flatten().filter(is_abandoned).for_each(|entry| _ = fs::remove_file(entry.path()));
+    tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| fs::File::create_new(path))
 }
 
 fn size_of(path: &Path) -> io::Result<u64> {
@@ -137,7 +147,7 @@ impl Disk for Folder {
         let place = self.prepare(&dos_path(path)?)?;
         if let (Some(folder), false) = (place.parent(), is_folder(path)) {
             let mut draft = draft(folder)?;
-            draft.write_all(contents)?;
+            draft.as_file_mut().write_all(contents)?;
             draft.as_file().sync_all()?;
             draft.persist(&place)?;
         }

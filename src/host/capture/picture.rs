@@ -90,7 +90,7 @@ impl Picture {
 
     /// Writes a PNG file.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        self.write_png(Output::create(path)?)
+        Output::create(path)?.fill(|output| self.write_png(output))
     }
 
     /// Writes a PNG, with a palette if the picture has one.

@@ -85,8 +85,8 @@ impl<W: Write> Trace<W> {
         }
     }
 
-    /// Ends whatever is under way, and the file.
-    pub fn finish(mut self) -> io::Result<()> {
+    /// Ends whatever is under way, and gives the output back.
+    pub fn finish(mut self) -> io::Result<W> {
         while !self.handlers.is_empty() {
             self.leave_handler(self.now)?;
         }
@@ -96,7 +96,7 @@ impl<W: Write> Trace<W> {
             self.slice(Track::Dma, "playing", run, json!({}))?;
         }
         write!(self.output, "{}\n]\n", self.header)?;
-        self.output.flush()
+        Ok(self.output.into_inner()?)
     }
 
     fn write(&mut self, track: Track, mut record: Value) -> io::Result<()> {

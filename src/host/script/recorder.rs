@@ -44,7 +44,8 @@ impl Recorder {
 
     /// Ends the recording with the machine's time and a hash of its last frame.
     pub fn finish(mut self, machine: &mut Machine) -> io::Result<()> {
-        self.write(&format!("{:<10} end {:016x}\n", machine.time(), machine.frame().hash()))
+        self.write(&format!("{:<10} end {:016x}\n", machine.time(), machine.frame().hash()))?;
+        self.output.finish()
     }
 
     fn write(&mut self, line: &str) -> io::Result<()> {
@@ -55,7 +56,8 @@ impl Recorder {
                 "the recording, with the files that it holds, is over the limit of 128 MB",
             ));
         }
-        self.output.write_all(text.as_bytes())
+        self.output.write_all(text.as_bytes())?;
+        self.output.flush()
     }
 }
 

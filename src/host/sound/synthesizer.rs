@@ -103,7 +103,8 @@ impl Synthesizer {
     }
 
     /// From `now` on, makes this many times as many samples in each virtual second.
-    pub fn set_stretch(&mut self, now: Time, stretch: f64) {
+    #[cfg(feature = "audio")]
+    pub(super) fn set_stretch(&mut self, now: Time, stretch: f64) {
         self.origin = self.origin.map(|_| (now, self.position(now)));
         self.pace = self.rate * stretch;
     }

@@ -1,6 +1,6 @@
 //! The sound of a run as a WAV file.
 
-use std::io::{self, BufWriter, Seek};
+use std::io::{self, Seek};
 use std::path::Path;
 
 use super::synthesizer::Synthesizer;
@@ -19,7 +19,8 @@ const MOST_FRAMES: usize = 6 * 3600 * SPEC.sample_rate as usize;
 /// An [`Observer`] that streams the sound to a file: 16-bit stereo at 48 kHz, for up to six hours.
 /// Call [`Wav::finish`] at the end.
 pub struct Wav {
-    writer: hound::WavWriter<BufWriter<Output>>,
+    writer: hound::WavWriter<Output>,
+    output: Output,
     synthesizer: Synthesizer,
     samples: Vec<[f32; 2]>,
 }
@@ -41,14 +42,14 @@ impl Wav {
     pub fn new(mut output: Output) -> io::Result<Wav> {
         // The header is written again at the end, which a pipe would refuse only then.
         output.rewind()?;
-        let writer =
-            hound::WavWriter::new(BufWriter::with_capacity(1 << 16, output), SPEC).map_err(wav_error)?;
-        Ok(Wav { writer, synthesizer: Synthesizer::new(SPEC.sample_rate), samples: Vec::new() })
+        let writer = hound::WavWriter::new(output.clone(), SPEC).map_err(wav_error)?;
+        Ok(Wav { writer, output, synthesizer: Synthesizer::new(SPEC.sample_rate), samples: Vec::new() })
     }
 
-    /// Puts the length into the header.
+    /// Ends the file.
     pub fn finish(self) -> io::Result<()> {
-        self.writer.finalize().map_err(wav_error)
+        self.writer.finalize().map_err(wav_error)?;
+        self.output.finish()
     }
 }
 
@@ -63,10 +64,16 @@ impl Observer for Wav {
         if self.writer.duration() as usize + self.samples.len() > MOST_FRAMES {
             return Err(io::Error::other("the sound has reached a WAV file's limit of six hours"));
         }
+        let seconds_before = self.writer.duration() / SPEC.sample_rate;
         let mut writer = self.writer.get_i16_writer(2 * self.samples.len() as u32);
         // The limiter keeps the sum positive, so the cast rounds to nearest.
         let quantised = |level: f32| ((level * 32_767.0 + 32_768.5) as i32 - 32_768) as i16;
         self.samples.as_flattened().iter().for_each(|&level| writer.write_sample(quantised(level)));
-        writer.flush().map_err(wav_error)
+        writer.flush().map_err(wav_error)?;
+        // The header keeps up, so that a run that is killed leaves a file that plays.
+        if self.writer.duration() / SPEC.sample_rate > seconds_before {
+            self.writer.flush().map_err(wav_error)?;
+        }
+        Ok(())
     }
 }

@@ -119,6 +119,7 @@ impl Music {
     pub fn stop(self, pc: &mut Pc) {
         self.timer.cancel(pc, self.routine);
         (0..fm::CHANNELS).for_each(|channel| let_go(pc, self.state, channel));
+        pc[self.state].song.tracks = Vec::new();
     }
 }
 

@@ -3,9 +3,7 @@
 //! The header counts the frames, so it is written with a number that cannot be reached and written
 //! again at the end.
 
-use std::cell::RefCell;
-use std::io::{self, BufWriter, Seek, Write};
-use std::rc::Rc;
+use std::io::{self, Seek, Write};
 
 use super::Encoder;
 use super::patch::Patch;
@@ -18,22 +16,9 @@ const PERIOD: (u16, u16) = (58, 4065);
 const UNKNOWN_COUNT: u32 = i32::MAX as u32;
 const END_CHUNK_BYTES: usize = 12;
 
-/// The PNG writer never gives its output back, so it gets a share of it.
-struct SharedOutput(Rc<RefCell<BufWriter<Output>>>);
-
-impl Write for SharedOutput {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.borrow_mut().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.borrow_mut().flush()
-    }
-}
-
 struct Apng {
-    writer: png::Writer<SharedOutput>,
-    output: Rc<RefCell<BufWriter<Output>>>,
+    writer: png::Writer<Output>,
+    output: Output,
     size: Size,
     frames: u32,
     shown: Option<Picture>,
@@ -47,9 +32,8 @@ fn start<W: Write>(output: W, size: Size, frames: u32) -> Result<png::Writer<W>,
     encoder.write_header()
 }
 
-pub fn open(output: BufWriter<Output>, size: Size) -> io::Result<Box<dyn Encoder>> {
-    let output = Rc::new(RefCell::new(output));
-    let writer = start(SharedOutput(output.clone()), size, UNKNOWN_COUNT).map_err(png_error)?;
+pub fn open(output: Output, size: Size) -> io::Result<Box<dyn Encoder>> {
+    let writer = start(output.clone(), size, UNKNOWN_COUNT).map_err(png_error)?;
     Ok(Box::new(Apng { writer, output, size, frames: 0, shown: None }))
 }
 
@@ -74,9 +58,9 @@ impl Encoder for Apng {
         self.writer.finish().map_err(png_error)?;
         let mut empty = Vec::new();
         start(&mut empty, self.size, self.frames).and_then(png::Writer::finish).map_err(png_error)?;
-        let mut output = self.output.borrow_mut();
+        let mut output = self.output;
         output.rewind()?;
         output.write_all(&empty[..empty.len() - END_CHUNK_BYTES])?;
-        output.flush()
+        output.finish()
     }
 }

@@ -1,6 +1,6 @@
 //! Animated GIF.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::iter::repeat_n;
 
 use foldhash::HashMap;
@@ -19,7 +19,7 @@ pub const PERIOD: Time = Time::from_millis(10 * DELAY as u64);
 const QUANTISER_SPEED: i32 = 10;
 
 struct Gif {
-    encoder: gif::Encoder<BufWriter<Output>>,
+    encoder: gif::Encoder<Output>,
     shown: Option<Picture>,
 }
 
@@ -30,7 +30,7 @@ fn gif_error(error: gif::EncodingError) -> io::Error {
     }
 }
 
-pub fn open(output: BufWriter<Output>, size: Size) -> io::Result<Box<dyn Encoder>> {
+pub fn open(output: Output, size: Size) -> io::Result<Box<dyn Encoder>> {
     let mut encoder = gif::Encoder::new(output, size.0 as u16, size.1 as u16, &[]).map_err(gif_error)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
     Ok(Box::new(Gif { encoder, shown: None }))
@@ -87,7 +87,7 @@ impl Encoder for Gif {
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
-        self.encoder.into_inner().map_err(gif_error)?.flush()
+        self.encoder.into_inner().map_err(gif_error)?.finish()
     }
 }
 

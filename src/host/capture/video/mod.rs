@@ -5,7 +5,7 @@ mod gif;
 mod patch;
 mod y4m;
 
-use std::io::{self, BufWriter};
+use std::io;
 use std::path::Path;
 
 use super::scaler::Size;
@@ -24,7 +24,7 @@ trait Encoder {
     fn finish(self: Box<Self>) -> io::Result<()>;
 }
 
-type Opener = fn(BufWriter<Output>, Size) -> io::Result<Box<dyn Encoder>>;
+type Opener = fn(Output, Size) -> io::Result<Box<dyn Encoder>>;
 
 enum State {
     Opening(Option<Output>, Opener),
@@ -81,7 +81,7 @@ impl Video {
             && let Some(output) = output.take()
         {
             let size = self.camera.size_of(latest);
-            self.state = State::Open(open(BufWriter::new(output), size)?, size);
+            self.state = State::Open(open(output, size)?, size);
         }
         let State::Open(encoder, size) = &mut self.state else { return Ok(()) };
         self.held

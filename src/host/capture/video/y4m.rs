@@ -1,6 +1,6 @@
 //! YUV4MPEG2: uncompressed frames for ffmpeg, with full-size colour planes so that pixels stay sharp.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use super::Encoder;
 use crate::Rgb;
@@ -14,9 +14,9 @@ const PLANES: [[i32; 4]; 3] =
     [[16829, 33039, 6416, 16], [-9714, -19070, 28784, 128], [28784, -24103, -4681, 128]];
 
 /// The file, and room for a frame.
-struct Y4m(BufWriter<Output>, Vec<u8>);
+struct Y4m(Output, Vec<u8>);
 
-pub fn open(mut output: BufWriter<Output>, (width, height): Size) -> io::Result<Box<dyn Encoder>> {
+pub fn open(mut output: Output, (width, height): Size) -> io::Result<Box<dyn Encoder>> {
     // The pixels have whatever shape makes the picture 4:3.
     writeln!(output, "YUV4MPEG2 W{width} H{height} F{RATE} Ip A{}:{} C444", 4 * height, 3 * width)?;
     Ok(Box::new(Y4m(output, Vec::new())))
@@ -37,7 +37,7 @@ impl Encoder for Y4m {
         (0..slots).try_for_each(|_| output.write_all(bytes))
     }
 
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
-        self.0.flush()
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        self.0.finish()
     }
 }
