@@ -81,7 +81,7 @@ pub const fn word(high: u8, low: u8) -> u16 {
 }
 
 /// A real-mode address, as an interrupt vector holds it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct FarPointer {
     /// The segment.
     pub segment: u16,
@@ -117,5 +117,11 @@ impl From<FarPointer> for u32 {
 impl fmt::Display for FarPointer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:04X}:{:04X}", self.segment, self.offset)
+    }
+}
+
+impl fmt::Debug for FarPointer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

@@ -11,7 +11,7 @@ mod cache;
 #[cfg_attr(not(feature = "compiler"), path = "no_compiler.rs")]
 mod compiler;
 mod compiling;
-mod decode;
+pub mod decode;
 mod execute;
 pub mod flags;
 pub mod fpu;
@@ -19,6 +19,7 @@ mod idle;
 pub mod instruction;
 mod interpreter;
 mod meaning;
+mod sampling;
 mod socket;
 pub mod state;
 #[cfg(test)]
@@ -78,6 +79,7 @@ pub struct Cpu {
     next_look: Time,
     patience: u64,
     vain_looks: u32,
+    next_sample: Time,
     breakpoints: Vec<Breakpoint>,
     hit: Option<Breakpoint>,
     /// No instruction has run since the breakpoints were set, so one that is here has been seen.
@@ -107,6 +109,7 @@ impl Cpu {
             next_look: if skip_idle { Time::ZERO } else { Time::NEVER },
             patience: idle::SHORTEST_PATIENCE,
             vain_looks: 0,
+            next_sample: Time::ZERO,
             breakpoints: Vec::new(),
             hit: None,
             is_leaving: false,
@@ -168,6 +171,7 @@ impl Cpu {
             } else if !self.is_free(bus) || self.is_leaving || self.breakpoints.contains(&Breakpoint::Step) {
                 self.step(bus, firmware)?;
             } else if bus.now() >= self.next_look && self.breakpoints.is_empty() {
+                self.sample_next(bus);
                 self.look_for_polling(bus, firmware)?;
             } else {
                 self.run_quickly(bus, firmware)?;
@@ -287,7 +291,7 @@ impl Cpu {
             now += cost;
             let is_plain = then == Then::Next && bus.horizon() >= latest && bus.ram.changed_code.is_none();
             if !(is_plain && now < latest && self.is_free(bus) && !self.state.shadowed) {
-                return self.conclude(bus, firmware, then, cost);
+                return self.conclude(bus, firmware, ops[0].at, then, cost);
             }
             video = if used_video { bus.video_path(now) } else { None };
             (has_arrived, ops) = (!used_video, &ops[1..]);
@@ -307,13 +311,14 @@ impl Cpu {
         let has_stepped = self.breakpoints.contains(&Breakpoint::Step) && !self.state.repeating;
         self.hit = socket.hit.or(has_stepped.then_some(Breakpoint::Step));
         let cost = Time::from_picos(cost).max(socket.bus_time);
-        self.conclude(bus, firmware, then, cost)
+        self.conclude(bus, firmware, op.at, then, cost)
     }
 
     fn conclude(
         &mut self,
         bus: &mut Bus,
         firmware: &mut dyn Firmware,
+        at: FarPointer,
         then: Then,
         cost: Time,
     ) -> Result<(), Halt> {
@@ -334,6 +339,9 @@ impl Cpu {
         };
         if std::mem::take(&mut self.state.is_starting) && self.breakpoints.contains(&Breakpoint::Entry) {
             self.hit = Some(Breakpoint::Entry);
+        }
+        if cost + more >= sampling::SPACING {
+            self.sample(bus, at);
         }
         self.busy_until = bus.now() + cost + more;
         Ok(())

@@ -93,6 +93,15 @@ pub enum EventKind {
         /// On ports.
         ports: Time,
     },
+    /// Timing: a sample of where an x86 CPU is at work, about every 100 µs. A BIOS or DOS service counts as its INT.
+    Running {
+        /// CS.
+        segment: u16,
+        /// IP.
+        offset: u16,
+        /// The code from there on.
+        code: Vec<u8>,
+    },
     /// Timing: the guest took a key's press.
     KeyRead {
         /// The key's scan code.

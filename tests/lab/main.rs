@@ -1,5 +1,6 @@
 //! The timing lab, on guests whose true figures are known by construction.
 
+mod code;
 mod command;
 mod experiments;
 mod frames;

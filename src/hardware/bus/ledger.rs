@@ -40,8 +40,13 @@ impl Bus {
         self.ledger.is_open
     }
 
+    /// Whether the run is timed, and the CPU is doing something other than wait.
+    pub fn is_timing_work(&self) -> bool {
+        self.ledger.is_open && (self.ledger.handlers > 0 || !self.ledger.is_waiting)
+    }
+
     /// Unlike other events, these leave a polling loop undisturbed.
-    pub(super) fn note(&mut self, kind: EventKind) {
+    pub fn note(&mut self, kind: EventKind) {
         if self.ledger.is_open {
             self.record(kind);
         }

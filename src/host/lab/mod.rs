@@ -27,7 +27,7 @@ pub use beam_view::BeamView;
 pub use experiments::{EXPERIMENTS, Experiment, Findings, Verdict};
 pub use meter::Meter;
 pub use rewind::Rewind;
-pub use stats::{Flashes, Frames, Irq, Keys, Shares, Sound, Spread, Stats, Tear};
+pub use stats::{Flashes, Frames, HotSpot, Irq, Keys, Late, Shares, Sound, Spread, Stats, Stretch, Tear};
 pub use trace::Trace;
 
 use crate::Time;

@@ -29,7 +29,12 @@ impl Meter {
             stats.flashes.warning.iter().map(|warning| format!("<p class=warning>Warning: {warning}</p>\n")),
         );
         page += "<table>\n";
-        page.extend(stats.lines().iter().map(|(subject, text)| format!("<tr><th>{subject}<td>{text}\n")));
+        page.extend(
+            stats
+                .lines()
+                .iter()
+                .map(|(subject, text)| format!("<tr><th>{subject}<td>{}\n", encode_text(text))),
+        );
         page += "</table>\n<p>The guest's frames, their tears and the lag to the screen are inferred from its writes \
                  and waits.\n";
         page += &time_bar(&stats);
@@ -38,7 +43,7 @@ impl Meter {
             &plot("The guest's frame time", ["seconds", "ms"], self.updates.curve.points(), Style::Lines)?;
         if let Some(frame) = &self.slowest_frame {
             let caption = format!(
-                "The slowest frame, which took {:.2} ms: monitor frame {}, at {:.3} s.",
+                "The picture that was longest in coming, {:.2} ms. The monitor had drawn it in frame {}, by {:.3} s.",
                 stats.frames.time.max_ms,
                 frame.number(),
                 frame.time().as_secs_f64()
@@ -65,13 +70,15 @@ impl Meter {
                 format!("The first tear: monitor frame {}, at scan line {}.", tear.frame, tear.line);
             page += &figure(frame, &mark, &caption)?;
         }
-        page += "<h2>Flashes</h2>\n";
-        page += &plot(
-            "The screen's brightness",
-            ["seconds", "luminance"],
-            self.flashes.brightness.points(),
-            Style::Lines,
-        )?;
+        if stats.flashes.count > 0 {
+            page += "<h2>Flashes</h2>\n";
+            page += &plot(
+                "The screen's brightness",
+                ["seconds", "luminance"],
+                self.flashes.brightness.points(),
+                Style::Lines,
+            )?;
+        }
         let lines: Vec<&str> = printed.trim_end().lines().collect();
         if !lines.is_empty() {
             let last = lines[lines.len().saturating_sub(MOST_LINES)..].join("\n");

@@ -18,6 +18,10 @@ pub struct Stats {
     pub frames: Frames,
     /// Where the time went.
     pub time: Shares,
+    /// The loops and routines of a DOS program that most of the work went on, hottest first.
+    pub hot_code: Vec<HotSpot>,
+    /// The same for the work that missed a retrace.
+    pub late_code: Vec<HotSpot>,
     /// Each IRQ that was served.
     pub interrupts: Vec<Irq>,
     /// What became of the keys.
@@ -62,6 +66,10 @@ pub struct Frames {
     pub time: Spread,
     /// Whole monitor frames that went by while the guest worked without a rest.
     pub missed_retraces: u64,
+    /// The first 10,000 stretches of work that did so.
+    pub late: Vec<Late>,
+    /// The longest of them all.
+    pub longest_late: Option<Late>,
     /// Monitor frames that showed part of a guest's frame and not the rest.
     pub torn: u64,
     /// The first 10,000 of those.
@@ -76,6 +84,53 @@ pub struct Tear {
     pub frame: u64,
     /// The scan line at which old and new first met.
     pub line: u16,
+    /// The code of a DOS program that was writing.
+    pub code: Option<Stretch>,
+}
+
+/// Work that went on past a retrace.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Late {
+    /// When it began, from power-on.
+    pub start_seconds: f64,
+    /// When it ended.
+    pub end_seconds: f64,
+    /// The retraces that it missed.
+    pub missed: u64,
+}
+
+impl Late {
+    /// How long it took.
+    pub fn millis(&self) -> f64 {
+        1e3 * (self.end_seconds - self.start_seconds)
+    }
+}
+
+/// A loop, a routine, or an instruction that takes long by itself. It prints as `01A8:0165..0171`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Stretch {
+    /// Its CS.
+    pub segment: u16,
+    /// The offset of its first instruction.
+    pub first: u16,
+    /// That of its last.
+    pub last: u16,
+}
+
+/// Code that much time went on.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct HotSpot {
+    /// Where it is.
+    pub code: Stretch,
+    /// Its part of the work, without the loops inside it and the routines that it calls.
+    pub share: f64,
+    /// The offset of the instruction that the CPU was most often found at.
+    pub offset: u16,
+    /// That instruction.
+    pub instruction: String,
 }
 
 /// Parts of the whole time, which add up to 1.

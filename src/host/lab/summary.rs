@@ -2,7 +2,28 @@
 
 use std::fmt;
 
-use super::{Spread, Stats, irq_name};
+use super::{HotSpot, Spread, Stats, Stretch, irq_name};
+
+/// Of the hot spots, so many are told if each has this share.
+const MOST_SPOTS: usize = 3;
+const LEAST_SHARE: f64 = 0.05;
+
+impl fmt::Display for Stretch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:04X}:{:04X}", self.segment, self.first)?;
+        if self.last == self.first { Ok(()) } else { write!(f, "..{:04X}", self.last) }
+    }
+}
+
+impl fmt::Display for HotSpot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} in {}", percent(self.share), self.code)?;
+        match self.code.first == self.code.last {
+            true => write!(f, ", `{}`", self.instruction),
+            false => write!(f, ", which has `{}` at {:04X}", self.instruction, self.offset),
+        }
+    }
+}
 
 impl fmt::Display for Spread {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -53,12 +74,27 @@ impl Stats {
             "guest",
             at_rate(frames.guest, "frame", frames.guest_per_second) + &clause("frame time", frames.time),
         );
-        let first =
-            frames.tears.first().map(|tear| format!("; first in frame {} at line {}", tear.frame, tear.line));
+        let first = frames.tears.first().map(|tear| {
+            let writer = tear.code.map(|code| format!(", by {code}")).unwrap_or_default();
+            format!("; first in frame {} at line {}{writer}", tear.frame, tear.line)
+        });
         let (missed, torn) =
             (counted(frames.missed_retraces, "missed retrace"), counted(frames.torn, "torn frame"));
         add("beam", format!("{missed}, {torn}{}", first.unwrap_or_default()));
+        if let Some(late) = frames.longest_late {
+            add(
+                "longest work",
+                format!("{:.2} ms, at {:.4}s..{:.4}s", late.millis(), late.start_seconds, late.end_seconds),
+            );
+        }
         add("time", self.shares().map(|(name, share)| format!("{} {name}", percent(share))).join(", "));
+        for (subject, spots) in [("hot code", &self.hot_code), ("late code", &self.late_code)] {
+            for (place, spot) in
+                spots.iter().take(MOST_SPOTS).take_while(|spot| spot.share >= LEAST_SHARE).enumerate()
+            {
+                add(if place == 0 { subject } else { "" }, spot.to_string());
+            }
+        }
         if frames.time.count > 0 {
             let each = 1e3 * self.seconds * self.time.video_bus / frames.guest as f64;
             add("video bus", format!("{each:.2} ms for each of the guest's frames"));

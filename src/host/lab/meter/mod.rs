@@ -1,8 +1,10 @@
 //! Turning a run's stream into figures, in memory that does not grow with it.
 
+mod code;
 mod cpu;
 mod flashes;
 mod keys;
+mod loops;
 mod retraces;
 mod sound;
 mod tally;
@@ -12,6 +14,7 @@ mod updates;
 use std::io;
 
 use super::{Frames, Stats};
+use crate::guest::FarPointer;
 use crate::hardware::vga::Timing;
 use crate::{Event, EventKind, Frame, Interest, Machine, Observer, Profile, Signal, Time};
 pub(super) use sound::Stream;
@@ -29,6 +32,7 @@ pub struct Meter {
     /// When the first and the latest of those ended.
     ends: Option<(Time, Time)>,
     cpu: cpu::Cpu,
+    code: code::Profiler,
     pub(super) updates: updates::Updates,
     pub(super) tears: tears::Tears,
     keys: keys::Keyboard,
@@ -53,6 +57,7 @@ impl Meter {
             frames: 0,
             ends: None,
             cpu: cpu::Cpu::new(start),
+            code: Default::default(),
             updates: Default::default(),
             tears: Default::default(),
             keys: Default::default(),
@@ -69,6 +74,7 @@ impl Meter {
         let (time, interrupts) = self.cpu.figures(self.now - self.start);
         let (first, last) = self.ends.unwrap_or_default();
         let frame_time = self.updates.times.spread();
+        let [hot_code, late_code] = self.code.figures();
         Stats {
             version: VERSION,
             machine: self.profile.to_string(),
@@ -80,10 +86,14 @@ impl Meter {
                 guest_per_second: if frame_time.count == 0 { 0.0 } else { 1e3 / frame_time.mean_ms },
                 time: frame_time,
                 missed_retraces: self.updates.retraces.missed,
+                late: self.updates.retraces.list.clone(),
+                longest_late: self.updates.retraces.longest,
                 torn: self.tears.count,
                 tears: self.tears.list.clone(),
             },
             time,
+            hot_code,
+            late_code,
             interrupts,
             keys: self.keys.figures(),
             sound: self.sound.figures(),
@@ -104,7 +114,7 @@ impl Meter {
         if let Change::Rows(rows) = &change
             && !self.updates.is_setting_up()
         {
-            self.tears.write(event.beam, rows, self.last_frame.as_ref());
+            self.tears.write(event.beam, rows, || self.code.present(), self.last_frame.as_ref());
         }
         self.keys.change(|| change.shows_at(event, &self.timing));
     }
@@ -118,12 +128,19 @@ impl Observer for Meter {
     fn event(&mut self, event: &Event) -> io::Result<()> {
         self.cpu.event(event);
         self.keys.event(event);
-        if let EventKind::SoundQueued(ahead) = event.kind {
-            self.sound.latency.add(ahead);
+        match event.kind {
+            EventKind::SoundQueued(ahead) => self.sound.latency.add(ahead),
+            EventKind::Running { segment, offset, ref code } => {
+                self.code.sample(FarPointer { segment, offset }, code, self.cpu.work())
+            }
+            _ => {}
         }
         self.updates.access(event, self.cpu.clocks(), &self.timing);
         if let Some(change) = Change::of(event) {
             self.change(event, change);
+        }
+        if let Some(was_late) = self.updates.retraces.ended.take() {
+            self.code.rest(self.cpu.work(), was_late);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::lab::Tear;
+use crate::lab::{Stretch, Tear};
 use crate::{Beam, Frame};
 
 const MOST_LISTED: usize = 10_000;
@@ -23,7 +23,13 @@ impl Tears {
         self.shows_in = None;
     }
 
-    pub fn write(&mut self, beam: Beam, rows: &RangeInclusive<u16>, last_frame: Option<&Frame>) {
+    pub fn write(
+        &mut self,
+        beam: Beam,
+        rows: &RangeInclusive<u16>,
+        writer: impl Fn() -> Option<Stretch>,
+        last_frame: Option<&Frame>,
+    ) {
         let frame_of = |row: u16| beam.frame + if u32::from(row) > beam.line { 1 } else { 2 };
         for (row, line) in [(*rows.start(), *rows.start()), (*rows.end(), beam.line as u16)] {
             let shows_in = frame_of(row);
@@ -31,7 +37,7 @@ impl Tears {
             for frame in before.min(shows_in).max(self.last_torn + 1)..before.max(shows_in) {
                 (self.last_torn, self.count) = (frame, self.count + 1);
                 if self.list.len() < MOST_LISTED {
-                    self.list.push(Tear { frame, line });
+                    self.list.push(Tear { frame, line, code: writer() });
                 }
                 last_frame.into_iter().for_each(|frame| self.frame(frame));
             }

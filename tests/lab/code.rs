@@ -1,0 +1,48 @@
+//! Where in a DOS program the time goes. On a 486, LOOP takes 7 clocks when it jumps, and a clock is 30 ns.
+
+use mode13::lab::Stretch;
+
+use crate::{assert_near, dos, measure};
+
+const MODE_13H: &[u8] = &[0xB8, 0x13, 0x00, 0xCD, 0x10, 0x68, 0x00, 0xA0, 0x07];
+const WAIT_FOR_RETRACE: &[u8] =
+    &[0xBA, 0xDA, 0x03, 0xEC, 0xA8, 0x08, 0x75, 0xFB, 0xEC, 0xA8, 0x08, 0x74, 0xFB];
+
+fn offsets(code: Stretch) -> (u16, u16) {
+    (code.first, code.last)
+}
+
+#[test]
+fn a_routine_that_makes_every_eighth_frame_late_is_found() {
+    let mut machine = dos(&[
+        MODE_13H,
+        WAIT_FOR_RETRACE,
+        // 116h: changes a pixel, and spends 16,384 turns of 8 clocks, 3.93 ms, at 11Dh.
+        &[0x26, 0xFE, 0x07, 0x45, 0xB5, 0x40, 0x90, 0x40, 0xE2, 0xFD],
+        // 120h: in seven frames of eight, goes round again. Otherwise it spends 65,536 such turns at 126h.
+        &[0xF7, 0xC5, 0x07, 0x00, 0x75, 0xE3, 0x40, 0xE2, 0xFD, 0xEB, 0xDE],
+    ]);
+    let stats = measure(&mut machine, 5000);
+    let [hot, late] = [&stats.hot_code, &stats.late_code].map(|spots| [&spots[0], &spots[1]]);
+    assert_eq!(hot.map(|spot| offsets(spot.code)), [(0x11D, 0x11E), (0x126, 0x127)]);
+    assert_near(hot[0].share, 8.0 / 12.0, 0.02);
+    assert_eq!(offsets(late[0].code), (0x126, 0x127));
+    assert_near(late[0].share, 4.0 / 5.0, 0.02);
+    assert_near(stats.frames.longest_late.unwrap().millis(), 5.0 * 3.93, 0.2);
+    assert_eq!(stats.frames.late.len() as u64, stats.frames.missed_retraces);
+}
+
+#[test]
+fn a_tear_names_the_copy_that_made_it_and_a_service_its_caller() {
+    // 109h: fills the screen with the next colour, by the REP STOSW at 112h, and never waits.
+    let fill = [0x05, 0x01, 0x01, 0x31, 0xFF, 0xB9, 0x00, 0x7D, 0x90, 0xF3, 0xAB, 0xEB, 0xF3];
+    let stats = measure(&mut dos(&[MODE_13H, &fill]), 1000);
+    assert_eq!(offsets(stats.frames.tears[0].code.unwrap()), (0x112, 0x112));
+    assert!(stats.hot_code[0].instruction == "rep stosw" && stats.hot_code[0].share > 0.98, "{stats}");
+
+    let stats = measure(&mut dos(&[&MODE_13H[..5], &[0xEB, 0xF9]]), 1000);
+    assert_eq!(
+        (offsets(stats.hot_code[0].code), &*stats.hot_code[0].instruction),
+        ((0x103, 0x103), "int 0x10")
+    );
+}
