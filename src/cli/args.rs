@@ -92,7 +92,7 @@ pub struct Run {
     /// Stop when the screen or the console shows this; fail if the run ends first
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new(), allow_hyphen_values = true, help_heading = "Running")]
     pub until_text: Option<String>,
-    /// Fail unless the last frame is this picture, and write the difference beside it
+    /// Fail unless the last frame is this picture, and write the difference beside it. MODE13_ACCEPT=1 makes or replaces it
     #[arg(long, value_name = "FILE.png", help_heading = "Running")]
     pub expect: Option<PathBuf>,
 
@@ -118,7 +118,7 @@ pub struct Run {
     /// Save the last whole frame
     #[arg(long, value_name = "FILE.png", help_heading = "Pictures")]
     pub screenshot: Option<PathBuf>,
-    /// Save the run as .gif, .png (animated) or .y4m (for ffmpeg)
+    /// Save the run as .mp4 (with sound; needs ffmpeg), .gif, .png (animated) or .y4m
     #[arg(long, value_name = "FILE", help_heading = "Pictures")]
     pub video: Option<PathBuf>,
     /// What a screenshot or a video shows

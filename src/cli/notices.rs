@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use mode13::{Event, EventKind, Observer};
+use mode13::{Event, EventKind, Observer, Unsupported};
 
 use crate::failure::say;
 
@@ -26,6 +26,13 @@ impl Notices {
 impl Observer for Notices {
     fn event(&mut self, event: &Event) -> io::Result<()> {
         let notice = match &event.kind {
+            // Its synthesiser is 100h above a base that can be set from 210h to 260h.
+            EventKind::Unsupported(Unsupported::Port(port @ 0x310..0x370))
+                if matches!(port & 15, 2..=5 | 7) =>
+            {
+                "the guest looks for a Gravis UltraSound; choose Sound Blaster, at 220h with IRQ 7 and DMA 1"
+                    .into()
+            }
             EventKind::Unsupported(what) => {
                 format!("the guest uses {what}, which this machine does not have")
             }

@@ -143,7 +143,16 @@ fn find_guest(name: &str, folder: &Path) -> Result<Guest, Failure> {
         Err(error) => return Err(Failure::wrong_call(format!("cannot open {}: {error}", path.display()))),
     };
     match Program::open(&path) {
-        Ok(program) => Ok(Guest::Dos(program, path, home)),
+        Ok(program) => {
+            let own = program.path().replace('\\', "/");
+            if !program.others().is_empty() {
+                say(format!(
+                    "running {own} and not {}; to choose, add /NAME to the path",
+                    program.others().join(", ")
+                ));
+            }
+            Ok(Guest::Dos(program, path, home))
+        }
         Err(ProgramError::Choices(choices)) => Err(Failure::wrong_call(format!(
             "{} has several programs: {}; name one, as in `mode13 run {:?}`",
             path.display(),

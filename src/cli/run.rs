@@ -88,7 +88,10 @@ pub fn run(args: Run) -> Result<u8, Failure> {
     let status = judge(ending, &args, &machine)?;
     if ending != Ending::Interrupted {
         replay.map_or(Ok(()), |replay| check_replay(&replay, ending, &mut machine))?;
-        golden.map_or(Ok(()), |golden| golden.compare(machine.frame())).map_err(Failure::check)?;
+        golden.map_or(Ok(()), |golden| golden.check(machine.frame())).map_err(|mismatch| match ending {
+            Ending::Exited(_) => Failure::check(format!("{mismatch} (the guest had ended by then)")),
+            _ => Failure::check(mismatch),
+        })?;
     }
     // Many programs never look whether a save has worked.
     if status == 0 && notices.has_failed_to_save {
@@ -104,6 +107,8 @@ fn judge(ending: Ending, args: &Run, machine: &Machine) -> Result<u8, Failure> {
         Ending::Exited(status) => (Some(status), "the guest ended"),
         Ending::Limit => (Some(0), "the time ran out"),
         Ending::Closed => (Some(0), "the window was closed"),
+        // A picture that waits for a key is the one to check.
+        Ending::Starved if args.expect.is_some() => (Some(0), "the guest is waiting for a key"),
         Ending::Starved => (None, "the guest is waiting for a key that can never come"),
         Ending::Stale => (None, "the guest has shown nothing new for a virtual hour, and no key can come"),
     };

@@ -36,6 +36,7 @@ pub struct Program {
     path: String,
     hash: u64,
     before: Vec<String>,
+    others: Vec<String>,
 }
 
 /// Why there is no [`Program`].
@@ -88,7 +89,13 @@ impl Program {
             }
             Some(_) => _ = Image::parse(&file).map_err(|cause| not_dos(cause.to_string()))?,
         }
-        Ok(Program { folder: Rc::new(folder), hash: xxh3_64(&file), path, before: Vec::new() })
+        Ok(Program {
+            folder: Rc::new(folder),
+            hash: xxh3_64(&file),
+            path,
+            before: Vec::new(),
+            others: Vec::new(),
+        })
     }
 
     /// The obvious program on a disk that is called `title`: the only one, the one of that name, one with a name
@@ -128,7 +135,8 @@ impl Program {
             let mut passed: Vec<&String> = programs.iter().filter(|name| rule(&stem(name))).collect();
             passed.dedup_by_key(|name| stem(name));
             if let [name] = passed[..] {
-                return Program::new(folder, &format!("{inside}{name}"));
+                let others = programs.iter().filter(|other| *other != name).cloned().collect();
+                return Ok(Program { others, ..Program::new(folder, &format!("{inside}{name}"))? });
             }
         }
         let mut choices: Vec<String> = programs.iter().map(|name| format!("{inside}{name}")).collect();
@@ -152,6 +160,11 @@ impl Program {
     /// Its path on drive C:.
     pub fn path(&self) -> &str {
         &self.path
+    }
+
+    /// If it was picked as the obvious one, the programs beside it that were passed over.
+    pub fn others(&self) -> &[String] {
+        &self.others
     }
 
     /// XXH3-64 of its file.

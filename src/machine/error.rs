@@ -19,10 +19,10 @@ pub enum Error {
     #[error("a Rust guest has no x86 CPU")]
     NoCpu,
     /// The limit ran out before the condition held.
-    #[error("the condition still did not hold at {0}")]
+    #[error("the limit ran out at {0}, before what was waited for had happened")]
     Timeout(Time),
     /// The guest ended, with this status, before the condition held.
-    #[error("the guest ended with status {0} before the condition held")]
+    #[error("the guest ended with status {0} before what was waited for had happened")]
     Exited(u8),
     /// The limit ran out, or the guest ended, before a text appeared.
     #[error("{text:?} had not appeared by {time}; the screen shows {screen:?}")]

@@ -33,7 +33,7 @@ fn a_wrong_call_is_refused_before_the_run() {
         ("guess --expect text.png", &["text.png"]),
         ("guess --screenshot nowhere/a.png", &["nowhere/a.png"]),
         ("guess --screenshot a.jpg", &["a.jpg", ".png"]),
-        ("guess --video a.mp4", &["a.mp4", ".y4m"]),
+        ("guess --video a.avi", &["a.avi", ".mp4"]),
         ("guess --record .", &["cannot write ."]),
         ("guess --save-dir text.png", &["text.png"]),
         ("guess --video a.png --screenshot ./a.png", &["--video", "--screenshot"]),

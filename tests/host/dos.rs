@@ -36,7 +36,15 @@ fn a_file_a_folder_and_an_archive_all_run() {
     ]);
     let scratch =
         with(&[("one/Hello.Com", HELLO), ("two/a.com", HELLO), ("two/b.bat", b"@a"), ("demo.ZIP", &archive)]);
-    for program in ["one/Hello.Com", "one", "two/b.bat", "demo.ZIP", "demo.ZIP/longfold/a_long_n.com"] {
+    let chosen = scratch.run("run demo.ZIP --headless").success().stdout("hi\n");
+    assert!(
+        stderr(&chosen).contains("running LONGFOLD/A_LONG_N.COM and not SETUP.EXE"),
+        "{}",
+        stderr(&chosen)
+    );
+    for program in
+        ["one/Hello.Com", "one", "two/b.bat", "demo.ZIP/a_long_name.com", "demo.ZIP/longfold/a_long_n.com"]
+    {
         scratch.run(&format!("run {program} --headless")).success().stdout("hi\n").stderr("");
     }
     assert_fails(scratch.run("run two --headless"), 2, &["A.COM, B.BAT", "mode13 run \"two/A.COM\""]);

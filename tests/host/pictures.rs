@@ -51,7 +51,7 @@ fn each_kind_of_picture_has_its_size_and_serves_as_an_expectation() {
     assert_fails(
         scratch.run("run light --headless --for 20ticks --expect a.png"),
         1,
-        &["2 pixels", "(160, 129)", "a.diff.png"],
+        &["2 pixels", "from (160, 129) to (160, 130)", "(160, 129) is #5555FF, not #FFFFFF", "a.diff.png"],
     );
     assert_eq!(
         Picture::load(scratch.path("a.diff.png"))
@@ -89,6 +89,32 @@ fn a_missing_golden_picture_fails_and_leaves_the_frame_to_look_at() {
     assert!(failure.downcast_ref::<String>().unwrap().contains("MODE13_ACCEPT=1"));
     fs::rename(scratch.path("new/a.actual.png"), scratch.path("new/a.png")).unwrap();
     machine.assert_frame(scratch.path("new/a.png"));
+}
+
+#[test]
+fn the_command_makes_checks_and_accepts_a_golden_picture_and_keeps_its_kind() {
+    let scratch = Scratch::new();
+    // Sets mode 13h and the pixel at (7, 150), and waits for a key.
+    let assemble = |color| {
+        let code = [
+            0xB8, 0x13, 0, 0xCD, 0x10, 0x68, 0, 0xA0, 0x1F, 0xC6, 0x06, 0x87, 0xBB, color, 0x98, 0xB4, 0,
+            0xCD, 0x16,
+        ];
+        fs::write(scratch.path("A.COM"), code).unwrap();
+    };
+    let check = "run A.COM --headless --expect golden/a.png";
+    let accept = || assert!(scratch.command(check).env("MODE13_ACCEPT", "1").status().unwrap().success());
+    assemble(15);
+    assert_fails(scratch.run(check), 1, &["there is no golden/a.png", "a.actual.png", "MODE13_ACCEPT=1"]);
+    accept();
+    scratch.run(check).success();
+
+    scratch.run("run A.COM --headless --for 1s --picture indexed --screenshot golden/a.png").success();
+    assemble(1);
+    assert_fails(scratch.run(check), 1, &["1 pixel of 320x200 differs; (7, 150) is #0000AA, not #FFFFFF"]);
+    accept();
+    assert_eq!(png(&scratch, "golden/a.png").info().size(), (320, 200));
+    assert_eq!(fs::read_dir(scratch.path("golden")).unwrap().count(), 1);
 }
 
 /// Decodes a whole video. Returns its size, its length in seconds and its shortest frame.

@@ -303,3 +303,26 @@ fn a_wav_that_was_written_to_a_pipe_is_whole() {
     }
     assert_eq!(Sound::decode(file).unwrap().frames(), 8000);
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn an_mp4_has_every_frame_and_the_sound() {
+    let scratch = Scratch::new();
+    sine_file(&scratch.path("in.wav"), 22_050, 1000.0, 3);
+    scratch.run("run mixer --headless --for 140frames --video a.mp4 -- in.wav").success();
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
+    let options = "-v error -i a.mp4 out.wav -vsync passthrough -f rawvideo -pix_fmt gray -";
+    let decoded =
+        Command::new("ffmpeg").args(options.split(' ')).current_dir(scratch.path("")).output().unwrap();
+    assert_eq!(decoded.stdout.len(), 140 * 640 * 480);
+    let heard = tone(&steady_part(&scratch, "out.wav"), 48_000.0, 1000.0);
+    assert!((heard.hertz - 1000.0).abs() < 0.1 && heard.amplitude > 0.25, "{heard:?}");
+}
+
+#[test]
+fn an_mp4_is_refused_before_the_run_if_there_is_no_ffmpeg() {
+    let scratch = Scratch::new();
+    let mut command = assert_cmd::Command::from_std(scratch.command("run light --headless --video a.mp4"));
+    assert_fails(command.env("PATH", scratch.path("")).assert(), 2, &["a.mp4", "needs ffmpeg"]);
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 0);
+}

@@ -33,7 +33,7 @@ impl Scratch {
         command.env("PULSE_SERVER", format!("unix:{}", self.path("pulse").display()));
         command.env("ALSA_CONFIG_PATH", "/dev/null");
         command.env_remove("DISPLAY").env_remove("XDG_DATA_HOME").env("HOME", self.0.path());
-        command.env("TMPDIR", self.0.path());
+        command.env("TMPDIR", self.0.path()).env_remove("MODE13_ACCEPT");
         command
     }
 

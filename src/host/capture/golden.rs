@@ -1,5 +1,6 @@
 //! Comparing a frame with the picture that it should be.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -14,7 +15,7 @@ const DIFFERENT: u32 = 0xFF_00FF;
 #[derive(Debug)]
 pub struct Golden {
     path: PathBuf,
-    picture: Picture,
+    picture: Option<Picture>,
 }
 
 /// How a frame differs from its [`Golden`] picture, and where to look.
@@ -23,60 +24,106 @@ pub struct Golden {
 pub struct Mismatch(String);
 
 impl Golden {
-    /// Reads the picture.
+    /// Reads the picture. One that is not there yet matches no frame.
     pub fn load(path: impl AsRef<Path>) -> io::Result<Golden> {
-        Ok(Golden { picture: Picture::load(&path)?, path: path.as_ref().into() })
+        let picture = match Picture::load(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            other => Some(other?),
+        };
+        Ok(Golden { picture, path: path.as_ref().into() })
     }
 
-    /// Compares every pixel's colour. If any differs, writes `NAME.actual.png` and `NAME.diff.png`
-    /// beside the picture; the second has the differences in magenta.
-    pub fn compare(&self, frame: &Frame) -> Result<(), Mismatch> {
-        let (golden, path) = (&self.picture, self.path.display());
-        let scale = u8::try_from(golden.size.0 / MONITOR.0).unwrap_or(u8::MAX);
-        let cameras = [PictureKind::Scan, PictureKind::Indexed, PictureKind::Monitor]
-            .map(|kind| Camera::new(kind).with_scale(scale));
-        let differences =
-            |actual: &Picture| actual.colors.iter().zip(&golden.colors).filter(|(a, b)| a != b).count();
-        let fitting = cameras.into_iter().filter(|camera| camera.size_of(frame) == golden.size);
-        let Some(actual) = fitting.map(|mut camera| camera.take(frame)).min_by_key(differences) else {
-            let (width, height) = golden.size;
-            let saved = save_beside(&self.path, "actual", &Camera::new(PictureKind::Scan).take(frame));
-            return Err(Mismatch(format!(
-                "{path} is {width}x{height}, which is no picture of {frame:?}; {saved}"
-            )));
+    /// Compares every pixel's colour. If any differs, writes `NAME.actual.png` and `NAME.diff.png` beside the
+    /// picture; the second has the differences in magenta. If none does, removes those.
+    ///
+    /// With `MODE13_ACCEPT=1` in the environment, a picture that is missing or different is replaced by the frame
+    /// instead. Look at it before you commit it.
+    pub fn check(&self, frame: &Frame) -> Result<(), Mismatch> {
+        let actual = self.take(frame);
+        let [actual_path, diff_path] =
+            ["actual.png", "diff.png"].map(|ending| self.path.with_extension(ending));
+        [&actual_path, &diff_path].into_iter().for_each(|stale| _ = fs::remove_file(stale));
+        let path = self.path.display();
+        let (problem, diff) = match &self.picture {
+            Some(golden) if (golden.size, &golden.colors) == (actual.size, &actual.colors) => return Ok(()),
+            _ if env::var_os(ACCEPT).is_some_and(|value| value == "1") => {
+                return save(&actual, &self.path).map(drop).map_err(Mismatch);
+            }
+            None => (format!("there is no {path}"), None),
+            Some(Picture { size: (width, height), .. }) if (*width, *height) != actual.size => {
+                (format!("{path} is {width}x{height}, which is no picture of {frame:?}"), None)
+            }
+            Some(golden) => {
+                (format!("{path}: {}", describe(golden, &actual, frame)), Some(marked(golden, &actual)))
+            }
         };
+        let pictures = diff.iter().map(|diff| (diff, &diff_path)).chain([(&actual, &actual_path)]);
+        let saved: Result<Vec<String>, String> =
+            pictures.map(|(picture, path)| save(picture, path)).collect();
+        let advice = saved.map_or_else(|error| error, |paths| format!("See {}", paths.join(" and ")));
+        Err(Mismatch(format!("{problem}. {advice}; to accept the frame, run again with {ACCEPT}=1")))
+    }
 
-        let Some(first) = actual.colors.iter().zip(&golden.colors).position(|(a, b)| a != b) else {
-            return Ok(());
-        };
-        let marked = |(&a, &b): (&u32, &u32)| if a == b { a >> 2 & 0x3F_3F3F } else { DIFFERENT };
-        let colors = actual.colors.iter().zip(&golden.colors).map(marked).collect();
-        let diff = save_beside(&self.path, "diff", &Picture::new(golden.size.0, colors));
-        Err(Mismatch(format!(
-            "{} pixels differ from {path}, the first at ({}, {}); {diff}; {}",
-            differences(&actual),
-            first % golden.size.0,
-            first / golden.size.0,
-            save_beside(&self.path, "actual", &actual),
-        )))
+    /// The frame as the same kind of picture, or else as the kind that loses nothing.
+    fn take(&self, frame: &Frame) -> Picture {
+        let nearest = self.picture.as_ref().and_then(|golden| {
+            let scale = u8::try_from(golden.size.0 / MONITOR.0).unwrap_or(u8::MAX);
+            let kinds = [PictureKind::Scan, PictureKind::Indexed, PictureKind::Monitor];
+            let cameras = kinds.map(|kind| Camera::new(kind).with_scale(scale)).into_iter();
+            let fitting = cameras.filter(|camera| camera.size_of(frame) == golden.size);
+            fitting
+                .map(|mut camera| camera.take(frame))
+                .min_by_key(|actual| differences(golden, actual).count())
+        });
+        nearest.unwrap_or_else(|| Camera::new(PictureKind::Scan).take(frame))
     }
 }
 
-fn beside(golden: &Path, what: &str) -> PathBuf {
-    golden.with_extension(format!("{what}.png"))
+/// The places at which two pictures of one size differ.
+fn differences(golden: &Picture, actual: &Picture) -> impl Iterator<Item = usize> {
+    (0..golden.colors.len()).filter(|&place| golden.colors[place] != actual.colors[place])
+}
+
+/// In the mode's own pixels, which are those that the program knows.
+fn describe(golden: &Picture, actual: &Picture, frame: &Frame) -> String {
+    let ((width, height), (own_width, own_height)) = (golden.size, frame.size());
+    let own = |place: usize, size: usize, own_size: usize| (2 * place + 1) * own_size / (2 * size);
+    let pixel = |place| (own(place % width, width, own_width), own(place / width, height, own_height));
+    let pixels: BTreeSet<(usize, usize)> = differences(golden, actual).map(pixel).collect();
+    let corner = |pick: fn(usize, usize) -> usize| {
+        pixels.iter().copied().reduce(|a, b| (pick(a.0, b.0), pick(a.1, b.1))).unwrap_or_default()
+    };
+    let extent = match pixels.len() {
+        1 => format!("1 pixel of {own_width}x{own_height} differs"),
+        count => format!(
+            "{count} pixels of {own_width}x{own_height} differ, from {:?} to {:?}",
+            corner(usize::min),
+            corner(usize::max)
+        ),
+    };
+    let first = differences(golden, actual).next().unwrap_or_default();
+    format!(
+        "{extent}; {:?} is #{:06X}, not #{:06X}",
+        pixel(first),
+        actual.colors[first],
+        golden.colors[first]
+    )
+}
+
+fn marked(golden: &Picture, actual: &Picture) -> Picture {
+    let mark = |(&a, &b): (&u32, &u32)| if a == b { a >> 2 & 0x3F_3F3F } else { DIFFERENT };
+    Picture::new(golden.size.0, actual.colors.iter().zip(&golden.colors).map(mark).collect())
 }
 
 /// Returns what to tell the reader.
-fn save_beside(golden: &Path, what: &str, picture: &Picture) -> String {
-    let path = beside(golden, what);
-    picture.save(&path).map_or_else(|error| error.to_string(), |()| format!("see {}", path.display()))
+fn save(picture: &Picture, path: &Path) -> Result<String, String> {
+    // If the folder cannot be made, saving says so.
+    _ = path.parent().map(fs::create_dir_all);
+    picture.save(path).map(|()| path.display().to_string()).map_err(|error| error.to_string())
 }
 
 impl Machine {
-    /// Asserts that the last whole frame is the picture in a PNG file, as [`Golden::compare`] does.
-    ///
-    /// With `MODE13_ACCEPT=1` in the environment, a picture that is missing or different is replaced
-    /// by the frame instead. Look at it before you commit it.
+    /// Asserts that the last whole frame is the picture in a PNG file, as [`Golden::check`] does.
     ///
     /// ```
     /// # use mode13::{Machine, demos};
@@ -87,23 +134,9 @@ impl Machine {
     /// ```
     #[track_caller]
     pub fn assert_frame(&mut self, path: impl AsRef<Path>) {
-        let (path, frame) = (path.as_ref(), self.frame());
-        let actual = || Camera::new(PictureKind::Scan).take(frame);
-        let folder = || path.parent().map_or(Ok(()), fs::create_dir_all);
-        let outcome = match Golden::load(path) {
-            Ok(golden) => golden.compare(frame).map_err(|mismatch| mismatch.0),
-            Err(error) => {
-                _ = folder();
-                Err(format!("{error}; {}", save_beside(path, "actual", &actual())))
-            }
-        };
-        match outcome {
-            Ok(()) => {}
-            Err(_) if env::var_os(ACCEPT).is_some_and(|value| value == "1") => {
-                actual().save(path).unwrap_or_else(|error| panic!("{error}"));
-            }
-            Err(problem) => panic!("{problem}. To accept the frame, run again with {ACCEPT}=1"),
+        let golden = Golden::load(path).map_err(|error| Mismatch(error.to_string()));
+        if let Err(mismatch) = golden.and_then(|golden| golden.check(self.frame())) {
+            panic!("{mismatch}");
         }
-        ["actual", "diff"].into_iter().for_each(|stale| _ = fs::remove_file(beside(path, stale)));
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Folder;
 use super::archive::Archive;
-use crate::files::disk::capitals;
+use crate::files::disk::{capitals, is_folder};
 use crate::host::file_error;
 use crate::{Program, ProgramError};
 
@@ -33,6 +33,15 @@ impl Program {
         let Archive { disk, paths } =
             Archive::open(&home).map_err(|error| file_error("unpack", &home, error))?;
         let wanted = capitals(&inner.to_string_lossy().replace('/', "\\"));
+        // An archive's one top folder may be left out.
+        let top = paths
+            .keys()
+            .next()
+            .filter(|top| is_folder(top) && paths.keys().all(|path| path.starts_with(*top)));
+        let is_there = |path: &String| paths.contains_key(path) || paths.contains_key(&format!("{path}\\"));
+        let below_top =
+            top.map(|top| format!("{top}{wanted}")).filter(|path| !is_there(&wanted) && is_there(path));
+        let wanted = below_top.filter(|_| !wanted.is_empty()).unwrap_or(wanted);
         let (path, inside) = (paths.get(&wanted).unwrap_or(&wanted), format!("{wanted}\\"));
         match paths.get(&inside).unwrap_or(&inside) {
             _ if wanted.is_empty() => Program::obvious(disk, &title),

@@ -2,6 +2,7 @@
 
 mod apng;
 mod gif;
+mod mp4;
 mod patch;
 mod y4m;
 
@@ -9,9 +10,9 @@ use std::io;
 use std::path::Path;
 
 use super::scaler::Size;
-use super::{Camera, Output, Picture};
+use super::{Camera, Output, Picture, Wav};
 use crate::host::file_error;
-use crate::{Frame, Interest, Observer, Span, Time};
+use crate::{Frame, Interest, Observer, Signal, Span, Time};
 
 /// The size is that of the mode after this many frames, when a guest has had time to set its own.
 const OPENING_SLOTS: u16 = 16;
@@ -24,15 +25,17 @@ trait Encoder {
     fn finish(self: Box<Self>) -> io::Result<()>;
 }
 
-type Opener = fn(Output, Size) -> io::Result<Box<dyn Encoder>>;
+type Opener = Box<dyn FnOnce(Output, Size) -> io::Result<Box<dyn Encoder>>>;
 
 enum State {
-    Opening(Option<Output>, Opener),
+    Opening(Option<(Output, Opener)>),
     Open(Box<dyn Encoder>, Size),
 }
 
 /// An [`Observer`] that streams the frames to a file. Call [`Video::finish`] at the end.
 pub struct Video {
+    /// For a format that has sound.
+    sound: Option<Wav>,
     state: State,
     camera: Camera,
     period: Time,
@@ -43,26 +46,33 @@ pub struct Video {
 }
 
 impl Video {
-    /// The name's ending picks the format: `.gif` at 50 frames a second, or `.png` (animated) or
-    /// `.y4m` (for ffmpeg) at mode 13h's 70.086.
+    /// The name's ending picks the format: `.gif` at 50 frames a second, or at mode 13h's 70.086 `.png` (animated),
+    /// `.y4m` (uncompressed), or `.mp4`, which has sound too and needs the `ffmpeg` command.
     pub fn create(path: impl AsRef<Path>, camera: Camera) -> io::Result<Video> {
-        let path = path.as_ref();
-        let vga = Span::Frames(1).nominal();
-        let (period, open): (Time, Opener) = match path.extension().map(|ending| ending.to_ascii_lowercase())
-        {
-            Some(ending) if ending == "gif" => (gif::PERIOD, gif::open),
-            Some(ending) if ending == "png" || ending == "apng" => (vga, apng::open),
-            Some(ending) if ending == "y4m" => (vga, y4m::open),
-            _ => {
-                return Err(file_error(
-                    "write",
-                    path,
-                    io::Error::other("a video's name ends in .gif, .png or .y4m, which ffmpeg can convert"),
-                ));
-            }
-        };
-        let state = State::Opening(Some(Output::create(path)?), open);
-        Ok(Video { state, camera, period, slots: None, held: Vec::new() })
+        let (path, vga, mut sound) = (path.as_ref(), Span::Frames(1).nominal(), None);
+        let (output, refused) = (Output::create(path)?, |error| file_error("write", path, error));
+        let (period, open): (Time, Opener) =
+            match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+                Some("gif") => (gif::PERIOD, Box::new(gif::open)),
+                Some("png" | "apng") => (vga, Box::new(apng::open)),
+                Some("y4m") => (vga, Box::new(y4m::open)),
+                Some("mp4") => {
+                    let (open, wav) = mp4::prepare(path).map_err(refused)?;
+                    sound = Some(wav);
+                    (vga, open)
+                }
+                _ => {
+                    return Err(refused(io::Error::other("a video's name ends in .mp4, .gif, .png or .y4m")));
+                }
+            };
+        Ok(Video {
+            sound,
+            state: State::Opening(Some((output, open))),
+            camera,
+            period,
+            slots: None,
+            held: Vec::new(),
+        })
     }
 
     /// Whether it has been given no frame. Finishing it then writes no file.
@@ -73,12 +83,13 @@ impl Video {
     /// Writes what is still held back, and ends the file.
     pub fn finish(mut self) -> io::Result<()> {
         self.write_held()?;
+        self.sound.map_or(Ok(()), Wav::finish)?;
         if let State::Open(encoder, _) = self.state { encoder.finish() } else { Ok(()) }
     }
 
     fn write_held(&mut self) -> io::Result<()> {
-        if let (State::Opening(output, open), Some((latest, _))) = (&mut self.state, self.held.last())
-            && let Some(output) = output.take()
+        if let (State::Opening(opener), Some((latest, _))) = (&mut self.state, self.held.last())
+            && let Some((output, open)) = opener.take()
         {
             let size = self.camera.size_of(latest);
             self.state = State::Open(open(output, size)?, size);
@@ -92,7 +103,11 @@ impl Video {
 
 impl Observer for Video {
     fn interest(&self) -> Interest {
-        Interest { frames: true, ..Interest::default() }
+        Interest { frames: true, ..self.sound.as_ref().map(Wav::interest).unwrap_or_default() }
+    }
+
+    fn sound(&mut self, signals: &[Signal], until: Time) -> io::Result<()> {
+        self.sound.as_mut().map_or(Ok(()), |wav| wav.sound(signals, until))
     }
 
     fn frame(&mut self, frame: &Frame) -> io::Result<()> {

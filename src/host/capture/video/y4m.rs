@@ -13,17 +13,21 @@ const RATE: &str = "125875:1796";
 const PLANES: [[i32; 4]; 3] =
     [[16829, 33039, 6416, 16], [-9714, -19070, 28784, 128], [28784, -24103, -4681, 128]];
 
-/// The file, and room for a frame.
-struct Y4m(Output, Vec<u8>);
+/// The stream, and room for a frame.
+pub struct Y4m<W>(W, Vec<u8>);
 
-pub fn open(mut output: Output, (width, height): Size) -> io::Result<Box<dyn Encoder>> {
-    // The pixels have whatever shape makes the picture 4:3.
-    writeln!(output, "YUV4MPEG2 W{width} H{height} F{RATE} Ip A{}:{} C444", 4 * height, 3 * width)?;
-    Ok(Box::new(Y4m(output, Vec::new())))
+pub fn open(output: Output, size: Size) -> io::Result<Box<dyn Encoder>> {
+    Ok(Box::new(Y4m::new(output, size)?))
 }
 
-impl Encoder for Y4m {
-    fn write(&mut self, picture: Picture, slots: u16) -> io::Result<()> {
+impl<W: Write> Y4m<W> {
+    pub fn new(mut output: W, (width, height): Size) -> io::Result<Y4m<W>> {
+        // The pixels have whatever shape makes the picture 4:3.
+        writeln!(output, "YUV4MPEG2 W{width} H{height} F{RATE} Ip A{}:{} C444", 4 * height, 3 * width)?;
+        Ok(Y4m(output, Vec::new()))
+    }
+
+    pub fn add(&mut self, picture: &Picture, slots: u16) -> io::Result<()> {
         let Y4m(output, bytes) = self;
         bytes.clear();
         bytes.extend(b"FRAME\n");
@@ -35,6 +39,12 @@ impl Encoder for Y4m {
             }));
         }
         (0..slots).try_for_each(|_| output.write_all(bytes))
+    }
+}
+
+impl Encoder for Y4m<Output> {
+    fn write(&mut self, picture: Picture, slots: u16) -> io::Result<()> {
+        self.add(&picture, slots)
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
