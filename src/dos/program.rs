@@ -11,6 +11,8 @@ use crate::files::Disk;
 use crate::files::disk::{capitals, dos_path, is_folder, is_legal, split};
 
 const ENDINGS: [&str; 3] = [".BAT", ".COM", ".EXE"];
+/// An .EXE can have any amount of data after its code.
+const LARGEST_PROGRAM: u64 = 256 << 20;
 /// Names that say that a program is the one to start, and that it is not.
 const STARTERS: [&str; 5] = ["RUN", "RUNME", "START", "GO", "PLAY"];
 const HELPERS: [&str; 9] =
@@ -72,9 +74,12 @@ impl Program {
     pub fn new(folder: impl Disk + 'static, path: &str) -> Result<Program, ProgramError> {
         let path = dos_path(path)?;
         let not_dos = |cause: String| ProgramError::NotDos { name: path.clone(), cause };
-        let file = folder
-            .read(&path)
-            .map_err(|error| io::Error::new(error.kind(), format!("cannot read {path}: {error}")))?;
+        let unreadable =
+            |error: io::Error| io::Error::new(error.kind(), format!("cannot read {path}: {error}"));
+        if folder.size(&path).map_err(unreadable)?.is_some_and(|size| size > LARGEST_PROGRAM) {
+            return Err(not_dos(format!("it is larger than the limit of {} MB", LARGEST_PROGRAM >> 20)));
+        }
+        let file = folder.read(&path).map_err(unreadable)?;
         match ENDINGS.iter().find(|&ending| path.ends_with(ending)) {
             None => return Err(not_dos("its name does not end in .COM, .EXE or .BAT".into())),
             Some(&".BAT") => {}

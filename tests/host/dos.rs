@@ -18,7 +18,7 @@ fn with(files: &[(&str, &[u8])]) -> Scratch {
     scratch
 }
 
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, contents) in files {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -147,4 +147,11 @@ fn a_script_works_the_joystick() {
     let scratch = with(&[("a.com", program), ("in.txt", b"0s stick 0 -100\n1s press Button2")]);
     scratch.run("run a.com --headless --input in.txt --record out.txt").code(0x10);
     scratch.run("run --headless --input out.txt").code(0x10);
+}
+
+#[test]
+fn a_huge_program_is_refused_unread() {
+    let scratch = Scratch::new();
+    fs::File::create(scratch.path("A.EXE")).unwrap().set_len(1 << 30).unwrap();
+    assert_fails(scratch.run("run A.EXE --headless"), 2, &["A.EXE", "limit of 256 MB"]);
 }

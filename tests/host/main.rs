@@ -6,6 +6,8 @@ mod breakage;
 mod dos;
 #[cfg(feature = "3d")]
 mod flight;
+#[cfg(all(unix, feature = "3d", feature = "sounds"))]
+mod manual;
 #[cfg(feature = "3d")]
 mod models;
 mod pictures;
