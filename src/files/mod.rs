@@ -5,6 +5,7 @@ pub(crate) mod overlay;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
+use std::rc::Rc;
 
 use crate::hardware::bus::Bus;
 use crate::hardware::event::EventKind;
@@ -15,7 +16,7 @@ use disk::{dos_name, is_folder};
 pub const MAX_FILE_BYTES: usize = 2 << 30;
 
 /// What some paths hold, or that nothing is there.
-pub(crate) type Versions = BTreeMap<String, Option<Vec<u8>>>;
+pub(crate) type Versions = BTreeMap<String, Option<Rc<[u8]>>>;
 
 pub(crate) struct Files {
     pub disk: Box<dyn Disk>,
@@ -25,11 +26,19 @@ pub(crate) struct Files {
     changed: BTreeSet<String>,
     /// Once there is a snapshot: how things were before their first change.
     originals: Option<Versions>,
+    /// What the last snapshot read and nothing has changed since, so that the next need not read it again.
+    latest: Versions,
 }
 
 impl Files {
     pub fn new(disk: Box<dyn Disk>) -> Files {
-        Files { disk, found: BTreeSet::new(), changed: BTreeSet::new(), originals: None }
+        Files {
+            disk,
+            found: BTreeSet::new(),
+            changed: BTreeSet::new(),
+            originals: None,
+            latest: Versions::new(),
+        }
     }
 
     /// Reads a file in the top folder, and tells observers what it held.
@@ -69,15 +78,16 @@ impl Files {
 
     fn put(&mut self, path: &str, contents: Option<&[u8]>) -> io::Result<()> {
         self.changed.insert(path.into());
+        self.latest.remove(path);
         match contents {
             Some(contents) => self.disk.write(path, contents),
             None => self.disk.remove(path),
         }
     }
 
-    fn version(&self, path: &str) -> io::Result<(String, Option<Vec<u8>>)> {
+    fn version(&self, path: &str) -> io::Result<(String, Option<Rc<[u8]>>)> {
         let contents = |_| if is_folder(path) { Ok(Vec::new()) } else { self.disk.read(path) };
-        Ok((path.into(), self.disk.size(path)?.map(contents).transpose()?))
+        Ok((path.into(), self.disk.size(path)?.map(contents).transpose()?.map(Rc::from)))
     }
 
     fn note_original(&mut self, path: &str) -> io::Result<()> {
@@ -90,7 +100,10 @@ impl Files {
 
     pub fn snapshot(&mut self) -> io::Result<Versions> {
         self.originals.get_or_insert_default();
-        self.changed.iter().map(|path| self.version(path)).collect()
+        let unread = self.changed.iter().filter(|path| !self.latest.contains_key(*path));
+        let mut read = unread.map(|path| self.version(path)).collect::<io::Result<Versions>>()?;
+        self.latest.append(&mut read);
+        Ok(self.latest.clone())
     }
 
     pub fn restore(&mut self, snapshot: &Versions) -> io::Result<()> {

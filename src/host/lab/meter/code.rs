@@ -13,6 +13,9 @@ const MOST_LISTED: usize = 20;
 /// Far more instructions than a real program keeps warm. Time at further ones counts only in the whole.
 const MOST_SITES: usize = 100_000;
 
+/// CS, IP and the first two bytes there, since programs and overlays are loaded over one another.
+type Key = (u16, u16, [u8; 2]);
+
 /// An instruction that has been sampled.
 struct Site {
     code: Stretch,
@@ -23,19 +26,19 @@ struct Site {
 
 #[derive(Default)]
 pub struct Profiler {
-    sites: BTreeMap<(u16, u16), Site>,
+    sites: BTreeMap<Key, Site>,
     /// The latest sample, and the work that had been done when it was last charged.
-    present: Option<(u16, u16)>,
+    present: Option<Key>,
     charged: Time,
     /// What has been charged since the guest last rested.
-    recent: BTreeMap<(u16, u16), Time>,
+    recent: BTreeMap<Key, Time>,
 }
 
 impl Profiler {
     /// `work` is all the time so far that was not waiting.
     pub fn sample(&mut self, at: FarPointer, bytes: &[u8], work: Time) {
         self.charge(work);
-        let key = (at.segment, at.offset);
+        let key = (at.segment, at.offset, bytes.first_chunk().copied().unwrap_or_default());
         if self.sites.len() < MOST_SITES {
             self.sites.entry(key).or_insert_with(|| {
                 let (first, last) = loops::enclosing(bytes, at.offset);
@@ -84,7 +87,8 @@ impl Profiler {
         let total =
             |sites: &[(u16, &Site)]| sites.iter().map(|(_, site)| time_of(site).as_picos()).sum::<u64>();
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for (&(segment, offset), site) in self.sites.iter().filter(|(_, site)| time_of(site) > Time::ZERO) {
+        for (&(segment, offset, _), site) in self.sites.iter().filter(|(_, site)| time_of(site) > Time::ZERO)
+        {
             groups.entry((segment, site.code.last)).or_default().push((offset, site));
         }
         let mut groups: Vec<_> = groups.into_values().collect();
