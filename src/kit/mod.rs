@@ -1,6 +1,7 @@
 //! What a program of the period linked in. It is built on [`guest`](crate::guest) alone, so a guest
 //! could do all of it by hand.
 
+mod bytes;
 pub mod canvas;
 pub mod clock;
 pub mod console;

@@ -7,6 +7,7 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 
 use super::{Sound, SoundError};
+use crate::kit::bytes::Bytes;
 
 fn explain(error: Error) -> SoundError {
     match error {
@@ -18,12 +19,13 @@ fn explain(error: Error) -> SoundError {
 }
 
 fn wav_channels(file: &[u8]) -> Option<u16> {
-    let mut chunks = file.get(8..)?.strip_prefix(b"WAVE")?;
-    while !chunks.starts_with(b"fmt ") {
-        let length = u32::from_le_bytes(*chunks.get(4..)?.first_chunk()?) as usize;
-        chunks = chunks.get(8..)?.get(length..)?.get(length % 2..)?;
+    let mut chunks = Bytes(file.get(8..)?.strip_prefix(b"WAVE")?);
+    while chunks.take(4).ok()? != b"fmt " {
+        let length = chunks.u32().ok()? as usize;
+        chunks.take(length.checked_next_multiple_of(2)?).ok()?;
     }
-    Some(u16::from_le_bytes(*chunks.get(10..)?.first_chunk()?))
+    // The chunk's length and the encoding come first.
+    Bytes::at(chunks.0, 6).u16().ok()
 }
 
 pub fn decode(file: Vec<u8>) -> Result<Sound, SoundError> {
@@ -54,7 +56,7 @@ pub fn decode(file: Vec<u8>) -> Result<Sound, SoundError> {
         let audio = decoder.decode(&packet).map_err(explain)?;
         let this = (audio.spec().rate(), audio.spec().channels().count());
         if *shape.get_or_insert(this) != this {
-            return Err(SoundError::Unsupported("a change of rate or channels part way".into()));
+            return Err(SoundError::changes_format());
         }
         audio.copy_to_vec_interleaved(&mut packet_samples);
         samples.extend_from_slice(&packet_samples);

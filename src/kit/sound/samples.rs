@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::voc;
+use crate::kit::bytes::Short;
 use crate::steps::Steps;
 
 /// A recorded or made-up sound. Clones share the samples.
@@ -35,6 +36,18 @@ pub enum SoundError {
     /// It holds more than [`Sound::MAX_SAMPLES`].
     #[error("it is longer than the limit of 400 million samples")]
     TooLong,
+}
+
+impl SoundError {
+    pub(super) fn changes_format() -> SoundError {
+        SoundError::Unsupported("a change of rate or channels part way".into())
+    }
+}
+
+impl From<Short> for SoundError {
+    fn from(_: Short) -> SoundError {
+        SoundError::CutOff
+    }
 }
 
 impl Sound {

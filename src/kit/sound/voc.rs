@@ -2,6 +2,7 @@
 
 use super::{Sound, SoundError};
 use crate::adpcm::{Decoder, Packing, widen};
+use crate::kit::bytes::Bytes;
 
 pub const SIGNATURE: &[u8] = b"Creative Voice File\x1a";
 
@@ -33,22 +34,16 @@ struct Reader {
 }
 
 pub fn decode(file: &[u8]) -> Result<Sound, SoundError> {
-    let &[low, high, ..] = &file[SIGNATURE.len()..] else { return Err(SoundError::CutOff) };
-    let mut rest = file.get(usize::from(u16::from_le_bytes([low, high]))..).ok_or(SoundError::CutOff)?;
-    let mut reader = Reader::default();
-    while let Some((&kind, after)) = rest.split_first().filter(|(kind, _)| ![END, PADDING].contains(kind)) {
-        let (&[a, b, c], after) = after.split_first_chunk().ok_or(SoundError::CutOff)?;
+    let first_block = Bytes::at(file, SIGNATURE.len()).u16()?;
+    let (mut rest, mut reader) = (Bytes(file), Reader::default());
+    rest.take(first_block.into())?;
+    while rest.0.first().is_some_and(|kind| ![END, PADDING].contains(kind)) {
+        let [kind, a, b, c] = rest.array()?;
         let stated = u32::from_le_bytes([a, b, c, 0]) as usize;
         // SoX states the length of its one block eight bytes short.
-        let length =
-            if kind == NEW_SOUND && after.len() == stated + 9 && !is_whole_block(&after[stated..][..8]) {
-                stated + 8
-            } else {
-                stated
-            };
-        let (block, after) = after.split_at_checked(length).ok_or(SoundError::CutOff)?;
-        reader.block(kind, block)?;
-        rest = after;
+        let is_from_sox =
+            kind == NEW_SOUND && rest.0.len() == stated + 9 && !is_whole_block(&rest.0[stated..][..8]);
+        reader.block(kind, rest.take(if is_from_sox { stated + 8 } else { stated })?)?;
     }
     let format = reader.format.ok_or(SoundError::Empty)?;
     Sound::new(format.rate, format.channels, reader.samples)
@@ -99,7 +94,7 @@ impl Reader {
             .replace(format)
             .is_some_and(|old| (old.rate, old.channels) != (format.rate, format.channels))
         {
-            return Err(SoundError::Unsupported("a change of rate or channels part way".into()));
+            return Err(SoundError::changes_format());
         }
         self.adpcm = None;
         let leading = std::mem::take(&mut self.leading_micros);

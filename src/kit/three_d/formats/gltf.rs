@@ -9,8 +9,8 @@ use gltf::json::{Value, deserialize};
 use gltf::mesh::Mode;
 use gltf::{Semantic, buffer, image};
 
-use super::bytes::Bytes;
 use super::{Loading, ModelError, damaged};
+use crate::kit::bytes::Bytes;
 use crate::kit::three_d::{Material, Mesh, Model, Vertex};
 
 fn explain(error: gltf::Error) -> ModelError {
@@ -49,7 +49,7 @@ fn parse(file: &[u8]) -> Result<(gltf::json::Root, Option<Vec<u8>>), gltf::Error
 
 pub fn read(file: &[u8], loading: &mut Loading) -> Result<(), ModelError> {
     // The library takes a GLB's stated length on trust.
-    if file.starts_with(b"glTF") && Bytes(file.get(8..).unwrap_or_default()).u32()? < 20 {
+    if file.starts_with(b"glTF") && Bytes::at(file, 8).u32()? < 20 {
         return Err(ModelError::CutOff);
     }
     let (mut json, mut blob) =

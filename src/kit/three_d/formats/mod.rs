@@ -1,6 +1,6 @@
 //! Model files.
 
-mod bytes;
+mod fields;
 mod gltf;
 mod mtl;
 mod obj;

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use foldhash::HashMapExt;
 use glam::{Mat4, Vec2, Vec3};
 
-use super::bytes::Bytes;
 use super::{Loading, ModelError, damaged};
+use crate::kit::bytes::{Bytes, Short};
 use crate::kit::three_d::{Bounds, Material, Mesh, Model, Vertex};
 
 const SIGNATURE: &[u8; 4] = b"SZM ";
@@ -81,12 +81,12 @@ impl Writer {
     }
 }
 
-fn sized<'a>(file: &mut Bytes<'a>) -> Result<&'a [u8], ModelError> {
+fn sized<'a>(file: &mut Bytes<'a>) -> Result<&'a [u8], Short> {
     let length = file.u32()?;
     file.take(length as usize)
 }
 
-fn name(file: &mut Bytes) -> Result<String, ModelError> {
+fn name(file: &mut Bytes) -> Result<String, Short> {
     Bytes(sized(file)?).name()
 }
 
@@ -104,7 +104,7 @@ pub fn read(file: &[u8], loading: &mut Loading) -> Result<(), ModelError> {
         return Err(damaged("its textures are not where its meshes end"));
     }
     let inside: HashMap<String, &[u8]> =
-        (0..file.u32()?).map(|_| Ok((name(file)?, sized(file)?))).collect::<Result<_, ModelError>>()?;
+        (0..file.u32()?).map(|_| Ok((name(file)?, sized(file)?))).collect::<Result<_, Short>>()?;
     for (mut mesh, texture) in meshes {
         mesh.material.texture = match inside.get(&texture) {
             _ if texture.is_empty() => None,
@@ -130,7 +130,7 @@ fn mesh(file: &mut Bytes) -> Result<(Mesh, String), ModelError> {
     let mut known = foldhash::HashMap::with_capacity(triangles.len() / 2);
     let vertex = |record: &[u8; 32]| {
         let record = &mut Bytes(record);
-        Ok::<_, ModelError>(Vertex {
+        Ok::<_, Short>(Vertex {
             position: record.floats()?.into(),
             normal: record.floats()?.into(),
             uv: record.floats()?.into(),

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use foldhash::HashMapExt;
 use glam::{Vec2, Vec3};
 
-use super::bytes::Bytes;
 use super::{Loading, ModelError, check_indices, damaged};
+use crate::kit::bytes::Bytes;
 use crate::kit::three_d::{Material, Mesh, Vertex};
+
+const CHUNK_HEADER: usize = 6;
 
 const MAIN: u16 = 0x4D4D;
 const EDITOR: u16 = 0x3D3D;
@@ -35,14 +37,9 @@ fn chunks(mut body: Bytes<'_>) -> Result<Vec<(u16, Bytes<'_>)>, ModelError> {
     let mut found = Vec::new();
     while !body.0.is_empty() {
         let (kind, length) = (body.u16()?, body.u32()? as usize);
-        found.push((
-            kind,
-            Bytes(
-                body.take(
-                    length.checked_sub(6).ok_or_else(|| damaged("a chunk is shorter than its header"))?,
-                )?,
-            ),
-        ));
+        let length =
+            length.checked_sub(CHUNK_HEADER).ok_or_else(|| damaged("a chunk is shorter than its header"))?;
+        found.push((kind, Bytes(body.take(length)?)));
     }
     Ok(found)
 }
@@ -56,10 +53,10 @@ pub fn read(file: &[u8], loading: &mut Loading) -> Result<(), ModelError> {
     if file.u16()? != MAIN {
         return Err(damaged("it does not begin as a 3DS file does"));
     }
-    let length = (file.u32()? as usize).saturating_sub(6);
+    let length = (file.u32()? as usize).saturating_sub(CHUNK_HEADER);
     for editor in only(EDITOR, Bytes(file.take(length)?))? {
         let materials =
-            only(MATERIAL, Bytes(editor.0))?.map(|body| material(body, loading)).collect::<Result<_, _>>()?;
+            only(MATERIAL, editor)?.map(|body| material(body, loading)).collect::<Result<_, _>>()?;
         for mut object in only(OBJECT, editor)? {
             let name = object.name()?;
             only(TRIANGLE_MESH, object)?.try_for_each(|body| mesh(&name, body, &materials, loading))?;
@@ -78,9 +75,7 @@ fn material(body: Bytes, loading: &mut Loading) -> Result<(String, Material), Mo
                 for (kind, mut body) in chunks(body)? {
                     match kind {
                         COLOR_FLOATS => material.color = body.floats()?.into(),
-                        COLOR_BYTES => {
-                            material.color = Vec3::from(body.records::<3>(1)?[0].map(f32::from)) / 255.0
-                        }
+                        COLOR_BYTES => material.color = Vec3::from(body.array::<3>()?.map(f32::from)) / 255.0,
                         MAP_NAME => material.texture = loading.named_texture(&body.name()?),
                         MAP_U_SCALE => [material.tiling.x] = body.floats()?,
                         MAP_V_SCALE => [material.tiling.y] = body.floats()?,
@@ -115,10 +110,10 @@ fn mesh(
                 // 3D Studio has z up.
                 POINTS => points.push(body.floats().map(|[x, y, z]| Vec3::new(x, z, -y))?),
                 TEXTURE_POINTS => uvs.push(body.floats().map(|[u, v]| Vec2::new(u, 1.0 - v))?),
-                _ => faces.push(
-                    body.records::<2>(4)
-                        .map(|face| [0, 1, 2].map(|corner| u32::from(u16::from_le_bytes(face[corner]))))?,
-                ),
+                _ => {
+                    let [a, b, c, _flags] = [body.u16()?, body.u16()?, body.u16()?, body.u16()?];
+                    faces.push([a, b, c].map(u32::from));
+                }
             }
         }
         for mut list in only(FACE_MATERIAL, if kind == FACES { body } else { Bytes(&[]) })? {

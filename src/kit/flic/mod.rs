@@ -13,6 +13,12 @@
 //! # Ok::<(), mode13::kit::flic::MovieError>(())
 //! ```
 
+mod picture;
+
+use picture::{Fault, LITERAL, Picture};
+
+use super::bytes::{Bytes, Short};
+
 /// The most pixels that a movie may have, across and down.
 pub const LARGEST: usize = 2048;
 /// Real frames have up to three. Six bytes can clear the whole picture, so there has to be a limit.
@@ -31,19 +37,8 @@ const FRAME_SHIFT: u16 = 0xAF31;
 const PREFIX: u16 = 0xF100;
 const FRAME: u16 = 0xF1FA;
 
-const COLOR_256: u16 = 4;
-const DELTA_FLC: u16 = 7;
-const COLOR_64: u16 = 11;
-const DELTA_FLI: u16 = 12;
-const BLACK: u16 = 13;
-const BYTE_RUN: u16 = 15;
-const LITERAL: u16 = 16;
-
 /// An FLI's unit of time, in seconds.
 const JIFFY: f64 = 1.0 / 70.0;
-
-/// Reading a packet's counts and starting a string instruction, which then takes a clock a pixel.
-const PACKET_CLOCKS: u64 = 30;
 
 /// Why a movie cannot be played, or cannot be played any further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -113,7 +108,7 @@ pub struct Movie<'a> {
 impl<'a> Movie<'a> {
     /// Reads the header. Faults further on show when playing gets to them.
     pub fn open(file: &'a [u8]) -> Result<Movie<'a>, MovieError> {
-        let magic = Bytes::at(file, 4).word().map_err(|_| MovieError::NotAMovie)?;
+        let magic = Bytes::at(file, 4).u16().map_err(|_| MovieError::NotAMovie)?;
         match magic {
             FLI | FLC | FLX if file.len() >= FILE_HEADER => {}
             FLI | FLC | FLX => return Err(MovieError::NoHeader),
@@ -137,7 +132,7 @@ impl<'a> Movie<'a> {
         let seconds = if is_flc { f64::from(long(16)) / 1000.0 } else { f64::from(word(16)) * JIFFY };
         // An FLC says where its first frame is, but not every writer fills that in.
         let stated = long(80) as usize;
-        let is_frame = matches!(Bytes::at(file, stated).chunk_header(), Ok((_, FRAME)));
+        let is_frame = matches!(chunk_header(&mut Bytes::at(file, stated)), Ok((_, FRAME)));
         let first_offset = if is_flc && stated > FILE_HEADER && is_frame { stated } else { FILE_HEADER };
         Ok(Movie {
             file,
@@ -200,10 +195,14 @@ impl<'a> Movie<'a> {
         self.next_frame()?.ok_or(MovieError::Empty)
     }
 
+    /// The file from the next frame on.
+    fn rest(&self) -> Bytes<'a> {
+        Bytes::at(self.file, self.next_offset)
+    }
+
     fn explain(&self, fault: Fault) -> MovieError {
         let (whole, frames) = (self.decoded, self.frames);
-        let rest = Bytes::at(self.file, self.next_offset);
-        let is_all_there = { rest }.chunk_header().is_ok_and(|(size, _)| size <= rest.0.len());
+        let is_all_there = chunk_header(&mut self.rest()).is_ok_and(|(size, _)| size <= self.rest().0.len());
         let cause = match fault {
             Fault::Short if !is_all_there => return MovieError::CutOff { whole, frames },
             Fault::Short => "its data ends too soon",
@@ -214,16 +213,16 @@ impl<'a> Movie<'a> {
 
     fn decode(&mut self) -> Result<Frame, Fault> {
         let size = loop {
-            match Bytes::at(self.file, self.next_offset).chunk_header()? {
+            match chunk_header(&mut self.rest())? {
                 (size @ FRAME_HEADER.., FRAME) => break size,
                 (size @ CHUNK_HEADER.., PREFIX) => self.next_offset = self.next_offset.saturating_add(size),
                 _ => return Err(Fault::Wrong("it does not start like a frame")),
             }
         };
         // A size may count a padding byte that the file lacks, so only a byte that is needed is missed.
-        let frame = Bytes::at(self.file, self.next_offset).up_to(size);
+        let frame = self.rest().up_to(size);
         let mut header = Bytes::at(frame.0, CHUNK_HEADER);
-        let (chunks, milliseconds) = (usize::from(header.word()?), header.word()?);
+        let (chunks, milliseconds) = (usize::from(header.u16()?), header.u16()?);
         if chunks > MOST_CHUNKS {
             return Err(Fault::Wrong("it has too many chunks"));
         }
@@ -231,7 +230,7 @@ impl<'a> Movie<'a> {
         let mut rest = Bytes::at(frame.0, FRAME_HEADER);
         for _ in 0..chunks {
             let mut body = rest;
-            let (size, kind) = body.chunk_header()?;
+            let (size, kind) = chunk_header(&mut body)?;
             let length = size.checked_sub(CHUNK_HEADER).ok_or(Fault::Wrong("a chunk has no size"))?;
             // Animator itself states a literal chunk two bytes short.
             let length =
@@ -246,173 +245,7 @@ impl<'a> Movie<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Fault {
-    Short,
-    Wrong(&'static str),
-}
-
-const OUTSIDE: Fault = Fault::Wrong("it draws outside the picture");
-
-/// What chunks act on.
-#[derive(Clone, Debug)]
-struct Picture {
-    width: usize,
-    pixels: Vec<u8>,
-    palette: [[u8; 3]; 256],
-    clocks: u64,
-}
-
-impl Picture {
-    fn black(width: usize, height: usize) -> Picture {
-        Picture { width, pixels: vec![0; width * height], palette: [[0; 3]; 256], clocks: 0 }
-    }
-
-    fn apply(&mut self, kind: u16, body: Bytes) -> Result<(), Fault> {
-        match kind {
-            COLOR_256 => self.colors(body, |level| level),
-            COLOR_64 => self.colors(body, |level| level << 2 | (level & 63) >> 4),
-            DELTA_FLC => self.word_delta(body),
-            DELTA_FLI => self.byte_delta(body),
-            BYTE_RUN => self.byte_run(body),
-            LITERAL => self.literal(body),
-            BLACK => {
-                self.pixels.fill(0);
-                self.clocks += self.pixels.len() as u64;
-                Ok(())
-            }
-            // The postage stamp is a preview for file lists, and other programs add chunks of their own.
-            _ => Ok(()),
-        }
-    }
-
-    fn colors(&mut self, mut body: Bytes, widen: fn(u8) -> u8) -> Result<(), Fault> {
-        let mut index = 0;
-        for _ in 0..body.word()? {
-            index += usize::from(body.byte()?);
-            let count = usize::from(body.byte()?.wrapping_sub(1)) + 1;
-            let colors = self.palette.get_mut(index..index + count);
-            let levels = colors.ok_or(Fault::Wrong("it sets a colour past the 256th"))?.as_flattened_mut();
-            levels.iter_mut().zip(body.take(3 * count)?).for_each(|(level, &new)| *level = widen(new));
-            index += count;
-            self.clocks += PACKET_CLOCKS + 3 * count as u64;
-        }
-        Ok(())
-    }
-
-    fn literal(&mut self, mut body: Bytes) -> Result<(), Fault> {
-        // Some writers pad each row to a multiple of four bytes.
-        let (height, padded) = (self.pixels.len() / self.width, self.width.next_multiple_of(4));
-        let stride = if body.0.len() == padded * height { padded } else { self.width };
-        for y in 0..height {
-            self.put(0, y, &body.take(stride)?[..self.width], 1)?;
-        }
-        Ok(())
-    }
-
-    fn byte_run(&mut self, mut body: Bytes) -> Result<(), Fault> {
-        for y in 0..self.pixels.len() / self.width {
-            // A row's count of packets overflows in wide pictures, so the width says when it is done.
-            body.byte()?;
-            let mut x = 0;
-            while x < self.width {
-                x = match body.count()? {
-                    (count, false) => self.put(x, y, body.take(1)?, count)?,
-                    (count, true) => self.put(x, y, body.take(count)?, 1)?,
-                };
-            }
-        }
-        Ok(())
-    }
-
-    fn byte_delta(&mut self, mut body: Bytes) -> Result<(), Fault> {
-        let top = usize::from(body.word()?);
-        for y in top..top + usize::from(body.word()?) {
-            let packets = body.byte()?;
-            self.delta_row(&mut body, y, packets.into(), 1)?;
-        }
-        Ok(())
-    }
-
-    fn word_delta(&mut self, mut body: Bytes) -> Result<(), Fault> {
-        let (mut y, mut rows) = (0usize, body.word()?);
-        while rows > 0 {
-            let opcode = body.word()?;
-            match opcode >> 14 {
-                0b00 => {
-                    self.delta_row(&mut body, y, opcode, 2)?;
-                    (y, rows) = (y + 1, rows - 1);
-                }
-                // Words cannot reach the last pixel of an odd width.
-                0b10 => _ = self.put(self.width - 1, y, &[opcode as u8], 1)?,
-                0b11 => y = (y + usize::from(opcode.wrapping_neg())).min(LARGEST),
-                _ => return Err(Fault::Wrong("a row has an undefined opcode")),
-            }
-        }
-        Ok(())
-    }
-
-    /// Packets that each skip some pixels, and then copy or repeat units of one or two.
-    fn delta_row(&mut self, body: &mut Bytes, y: usize, packets: u16, unit: usize) -> Result<(), Fault> {
-        let mut x = 0;
-        for _ in 0..packets {
-            x += usize::from(body.byte()?);
-            x = match body.count()? {
-                (count, false) => self.put(x, y, body.take(unit * count)?, 1)?,
-                (count, true) => self.put(x, y, body.take(unit)?, count)?,
-            };
-        }
-        Ok(())
-    }
-
-    /// Draws a pattern so many times over, and returns the column after it.
-    fn put(&mut self, x: usize, y: usize, pattern: &[u8], times: usize) -> Result<usize, Fault> {
-        let end = x + pattern.len() * times;
-        let row = self.pixels.chunks_exact_mut(self.width).nth(y).ok_or(OUTSIDE)?;
-        // A writer that thinks in words may cover the byte after an odd width.
-        if end > self.width.next_multiple_of(2) {
-            return Err(OUTSIDE);
-        }
-        let pixels = row[x.min(self.width)..end.min(self.width)].iter_mut();
-        pixels.zip(pattern.iter().cycle()).for_each(|(pixel, &new)| *pixel = new);
-        self.clocks += PACKET_CLOCKS + (end - x) as u64;
-        Ok(end)
-    }
-}
-
-/// What is left to read.
-#[derive(Clone, Copy)]
-struct Bytes<'a>(&'a [u8]);
-
-impl<'a> Bytes<'a> {
-    fn at(bytes: &'a [u8], offset: usize) -> Bytes<'a> {
-        Bytes(bytes.get(offset..).unwrap_or_default())
-    }
-
-    fn up_to(self, length: usize) -> Bytes<'a> {
-        Bytes(&self.0[..length.min(self.0.len())])
-    }
-
-    fn take(&mut self, length: usize) -> Result<&'a [u8], Fault> {
-        self.0.split_off(..length).ok_or(Fault::Short)
-    }
-
-    fn byte(&mut self) -> Result<u8, Fault> {
-        Ok(self.take(1)?[0])
-    }
-
-    fn word(&mut self) -> Result<u16, Fault> {
-        Ok(u16::from_le_bytes([self.byte()?, self.byte()?]))
-    }
-
-    /// A signed byte's size, and whether it is negative.
-    fn count(&mut self) -> Result<(usize, bool), Fault> {
-        let count = self.byte()?.cast_signed();
-        Ok((count.unsigned_abs().into(), count < 0))
-    }
-
-    /// A chunk's size, which includes these six bytes, and its type.
-    fn chunk_header(&mut self) -> Result<(usize, u16), Fault> {
-        Ok((usize::from(self.word()?) | usize::from(self.word()?) << 16, self.word()?))
-    }
+/// A chunk's size, which includes these six bytes, and its type.
+fn chunk_header(bytes: &mut Bytes) -> Result<(usize, u16), Short> {
+    Ok((bytes.u32()? as usize, bytes.u16()?))
 }
