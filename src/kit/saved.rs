@@ -2,6 +2,8 @@
 //!
 //! Each begins with a line such as `version 1`. Saving replaces all of a file or nothing, and never
 //! replaces one that could not be understood unless a copy of it has been kept.
+//!
+//! A line that starts with `#` or `;` is a comment. Saving keeps those, and gathers them under the version.
 
 use std::io;
 
@@ -14,7 +16,8 @@ pub trait Saved: Sized {
     /// The format's version.
     const VERSION: u32;
 
-    /// From the lines after the version, trimmed and without the empty ones. The error says what is wrong.
+    /// From the lines after the version, trimmed and without comments or empty ones. The error says what
+    /// is wrong.
     fn from_lines(lines: &[&str]) -> Result<Self, String>;
 
     /// The lines after the version.
@@ -45,12 +48,16 @@ pub enum SavedError {
 
 /// Reads a file, if there is one.
 pub fn load<T: Saved>(pc: &mut Pc) -> Result<Option<T>, SavedError> {
+    Ok(load_with_comments(pc)?.map(|(value, _)| value))
+}
+
+fn load_with_comments<T: Saved>(pc: &mut Pc) -> Result<Option<(T, Vec<String>)>, SavedError> {
     let failed = |error| SavedError::Disk(T::FILE, error);
     let Some(bytes) = read(pc, T::FILE).map_err(failed)? else { return Ok(None) };
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
     // DOS's editors end a file with Ctrl-Z.
-    let lines = text.split(['\r', '\n', '\x1a']).map(str::trim);
-    let lines: Vec<&str> = lines.filter(|line| !line.is_empty()).collect();
+    let lines = text.split(['\r', '\n', '\x1a']).map(str::trim).filter(|line| !line.is_empty());
+    let (comments, lines): (Vec<&str>, Vec<&str>) = lines.partition(|line| line.starts_with(['#', ';']));
     let version = |line: &&str| line.to_ascii_lowercase().strip_prefix("version")?.trim().parse().ok();
     let parsed = match lines.first().and_then(version) {
         Some(version) if version > T::VERSION => return Err(SavedError::Later(T::FILE, version)),
@@ -59,7 +66,7 @@ pub fn load<T: Saved>(pc: &mut Pc) -> Result<Option<T>, SavedError> {
         _ => Err(format!("it does not begin with \"version {}\"", T::VERSION)),
     };
     match parsed {
-        Ok(value) => Ok(Some(value)),
+        Ok(value) => Ok(Some((value, comments.into_iter().map(String::from).collect()))),
         Err(cause) => {
             let kept_as = move_aside(pc, T::FILE, &bytes).map_err(failed)?;
             Err(SavedError::Damaged { file: T::FILE, cause, kept_as })
@@ -69,8 +76,8 @@ pub fn load<T: Saved>(pc: &mut Pc) -> Result<Option<T>, SavedError> {
 
 /// Writes a file, unless [`load`] finds fault with the one that is there.
 pub fn save<T: Saved>(pc: &mut Pc, value: &T) -> Result<(), SavedError> {
-    load::<T>(pc)?;
-    let lines = [format!("version {}", T::VERSION)].into_iter().chain(value.to_lines());
+    let comments = load_with_comments::<T>(pc)?.map(|(_, comments)| comments).unwrap_or_default();
+    let lines = [format!("version {}", T::VERSION)].into_iter().chain(comments).chain(value.to_lines());
     let text: String = lines.map(|line| line + "\r\n").collect();
     pc.write_file(T::FILE, text.as_bytes()).map_err(|error| SavedError::Disk(T::FILE, error))
 }

@@ -100,6 +100,13 @@ fn the_tally_adds_up_and_a_damaged_one_is_left_alone() {
 }
 
 #[test]
+fn comments_in_a_saved_file_are_passed_over_and_kept() {
+    let machine = lose_a_match(Some("# Ada's\nversion 1\nwon 4\n  ; lost 9\nlost 6\n"));
+    let expected = b"version 1\r\n# Ada's\r\n; lost 9\r\nwon 4\r\nlost 7\r\n";
+    assert_eq!(machine.disk().read("RIVAL.SCO").unwrap(), expected);
+}
+
+#[test]
 fn the_menu_runs_a_demo_and_comes_back() {
     let second = Time::from_secs(1);
     let mut machine = Machine::with_guest(demos::menu::main);
