@@ -1,8 +1,8 @@
 //! Pictures from PCX, BMP, PNG and JPEG files.
 
-use std::io::Cursor;
+use std::io::{self, Cursor};
 
-use image::{ImageFormat, ImageReader, imageops};
+use image::{ImageFormat, ImageReader, Limits, imageops};
 
 use super::canvas::{Canvas, Xy};
 use super::quantize::{choose, levels, nearest, to_dac};
@@ -41,9 +41,7 @@ impl Image {
             Cursor::new(file),
             format.ok_or(failed("it is not a PCX, BMP, PNG or JPEG file"))?,
         );
-        let mut limits = image::Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(Image::MAX_SIDE), Some(Image::MAX_SIDE));
-        reader.limits(limits);
+        reader.limits(limits());
         Ok(Image(reader.decode().map_err(failed)?.into_rgb8()))
     }
 
@@ -81,16 +79,41 @@ impl Image {
     }
 }
 
+fn limits() -> Limits {
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(Image::MAX_SIDE), Some(Image::MAX_SIDE));
+    limits
+}
+
 fn decode_pcx(file: &[u8]) -> Result<Image, ImageError> {
-    let mut reader = pcx::Reader::from_mem(file).map_err(failed)?;
+    let explain = |error: io::Error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => failed("it is cut off"),
+        _ => failed(error),
+    };
+    let reader = pcx::Reader::from_mem(file).map_err(explain)?;
     let (width, height) = (u32::from(reader.width()), u32::from(reader.height()));
     // Two bytes make a run of at most 63, and a byte is at most eight pixels.
-    if width.max(height) > Image::MAX_SIDE || u64::from(width * height) > 252 * file.len() as u64 {
+    if u64::from(width * height) > 252 * file.len() as u64 {
         return Err(failed(format!("{width}x{height} is more pixels than it can hold")));
     }
-    let mut image = image::RgbImage::new(width, height);
-    reader.read_rgb_pixels(&mut image).map_err(failed)?;
-    Ok(Image(image))
+    limits().check_dimensions(width, height).map_err(failed)?;
+    limits().reserve_buffer(width, height, image::ColorType::Rgb8).map_err(failed)?;
+    pcx_pixels(reader).map(Image).map_err(explain)
+}
+
+fn pcx_pixels(mut reader: pcx::Reader<Cursor<&[u8]>>) -> io::Result<image::RgbImage> {
+    let mut image = image::RgbImage::new(reader.width().into(), reader.height().into());
+    if !reader.is_paletted() {
+        return reader.read_rgb_pixels(&mut image).map(|()| image);
+    }
+    // With a palette, `read_rgb_pixels` would pass over the rows that the file lacks.
+    let (mut palette, mut entries) = ([[0; 3]; 256], vec![0; reader.width().into()]);
+    reader.get_palette(palette.as_flattened_mut())?;
+    for row in image.rows_mut() {
+        reader.next_row_paletted(&mut entries)?;
+        row.zip(&entries).for_each(|(pixel, &entry)| pixel.0 = palette[usize::from(entry)]);
+    }
+    Ok(image)
 }
 
 impl std::fmt::Debug for Image {

@@ -276,6 +276,32 @@ fn every_cut_is_noticed_and_no_damage_panics() {
     }
 }
 
+/// 8x4 pixels of one colour, which a palette has as its last.
+fn pcx(bits: u8, planes: u8, color: [u8; 3]) -> Vec<u8> {
+    let mut header = [0; 128];
+    header[..12].copy_from_slice(&[0x0A, 5, 1, bits, 0, 0, 0, 0, 7, 0, 3, 0]);
+    header[16..64].copy_from_slice(&color.repeat(16));
+    (header[65], header[66]) = (planes, bits);
+    let levels = if (bits, planes) == (8, 3) { color.to_vec() } else { vec![0xFF; planes.into()] };
+    let row: Vec<u8> = levels.into_iter().flat_map(|level| [0xC0 | bits, level]).collect();
+    let palette =
+        if (bits, planes) == (8, 1) { [vec![0x0C], color.repeat(256)].concat() } else { Vec::new() };
+    [header.to_vec(), row.repeat(4), palette].concat()
+}
+
+#[test]
+fn a_pcx_of_any_depth_has_its_colour_and_every_cut_is_noticed() {
+    for (bits, planes) in [(1, 1), (2, 1), (4, 1), (1, 4), (8, 1), (8, 3)] {
+        let color = if bits * planes == 1 { [255; 3] } else { [10, 20, 30] };
+        let file = pcx(bits, planes, color);
+        assert_eq!(Image::decode(&file).unwrap().pixels(), [color; 32], "{planes} planes of {bits}");
+        for length in 0..file.len() {
+            assert!(Image::decode(&file[..length]).is_err(), "{planes} planes of {bits}, at {length}");
+        }
+    }
+    assert_eq!(Image::decode(&pcx(1, 4, [0; 3])[..140]).unwrap_err().to_string(), "it is cut off");
+}
+
 fn samples() -> PathBuf {
     env::var_os("MODE13_SAMPLES").expect("MODE13_SAMPLES is set").into()
 }
