@@ -7,11 +7,11 @@ use mode13::guest::{Pc, bda};
 use mode13::kit::Rand;
 use mode13::kit::console::{print, read_line};
 
+use super::arguments::Syntax;
+
 /// Thinks of a number and takes guesses until one is right.
 pub fn main(pc: &mut Pc) {
-    if let Some(argument) = pc.args().first().cloned() {
-        super::refuse_argument(pc, &argument, "guess");
-    }
+    Syntax::new("guess").read(pc, |_, _| None);
     print(pc, "\nI'm thinking of a number from 1-100.");
     print(pc, "\nTry and guess it!\n");
 

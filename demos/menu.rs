@@ -3,6 +3,7 @@
 use mode13::guest::{Key, Pc};
 use mode13::kit::{console, keys, video};
 
+use super::arguments::Syntax;
 use super::{guess, light, mixer, movie, scroll};
 
 struct Entry {
@@ -104,9 +105,7 @@ const BAR: u8 = 0x70;
 
 /// Shows the menu until Esc is pressed.
 pub fn main(pc: &mut Pc) {
-    if let Some(argument) = pc.args().first().cloned() {
-        super::refuse_argument(pc, &argument, "menu");
-    }
+    Syntax::new("menu").read(pc, |_, _| None);
     let mut chosen = 0;
     draw_backdrop(pc);
     loop {

@@ -5,6 +5,7 @@
 
 mod art;
 mod controls;
+mod options;
 mod scores;
 mod screens;
 mod settings;
@@ -21,14 +22,15 @@ use controls::Controls;
 use mode13::guest::Pc;
 use mode13::kit::canvas::Canvas;
 use mode13::kit::graphics::{HEIGHT, WIDTH};
-use mode13::kit::image::Image;
 use mode13::kit::timer::Timer;
 use mode13::kit::{console, video};
+use options::Options;
+pub(super) use options::SYNTAX;
 use scores::Scores;
 use screens::sortie::{self, Hand};
 use screens::title::{self, Choice};
 use screens::{ending, hall, intro, load_saved, setup};
-use settings::{Choices, Setting, Settings};
+use settings::Settings;
 use show::text::Pens;
 use sound::Sounds;
 use stage::Stage;
@@ -37,63 +39,9 @@ use world::jet::Record;
 use world::land::Land;
 use world::sorties::SORTIES;
 
-use super::{FileCheck, load};
-
-const USAGE: &str = "flight [--setup] [--portrait FILE] [--sortie 1..4] [--autopilot] [--tape] \
-                     [--detail|--input|--climb|--card|--rate|--voices|--volume CHOICE]";
-
-#[derive(Default)]
-struct Options {
-    setup: bool,
-    portrait: Option<Image>,
-    /// Fly from this sortie on, at once, and then quit.
-    first_sortie: Option<usize>,
-    autopilot: bool,
-    /// Save the stick of each flight's first sortie, for the attract mode.
-    tape: bool,
-    /// Settings for this run only.
-    choices: Choices,
-}
-
-impl Options {
-    fn parse(pc: &mut Pc) -> Options {
-        let (mut options, mut words) = (Options::default(), Vec::from(pc.args()).into_iter());
-        while let Some(word) = words.next() {
-            match word.as_str() {
-                "--setup" => options.setup = true,
-                "--autopilot" => options.autopilot = true,
-                "--tape" => options.tape = true,
-                _ => {
-                    let value = words.next().unwrap_or_default();
-                    match (word.strip_prefix("--"), value.parse()) {
-                        (Some("portrait"), _) if !value.is_empty() => {
-                            options.portrait =
-                                Some(load(pc, "use", &value, |_, file| Ok(Image::decode(&file)?)))
-                        }
-                        (Some("sortie"), Ok(number @ 1..=4)) => options.first_sortie = Some(number - 1),
-                        (Some(name), _) if Setting::named(name).is_some() => {
-                            if let Err(cause) = options.choices.take(&format!("{name} {value}")) {
-                                super::fail(pc, 2, &format!("Cannot use {word} {value}: {cause}"))
-                            }
-                        }
-                        _ => super::refuse_argument(pc, format!("{word} {value}").trim_end(), USAGE),
-                    }
-                }
-            }
-        }
-        options
-    }
-}
-
-pub(super) fn files(args: &[String]) -> Vec<(usize, FileCheck)> {
-    let check: FileCheck =
-        |_, file, _| Image::decode(file).map(|_| Vec::new()).map_err(|error| error.to_string());
-    (1..args.len()).filter(|&place| args[place - 1] == "--portrait").map(|place| (place, check)).collect()
-}
-
 /// Runs the game until the player quits.
 pub fn main(pc: &mut Pc) {
-    let (options, mut errors) = (Options::parse(pc), Vec::new());
+    let (options, mut errors) = (Options::read(pc), Vec::new());
     // Making the art holds the host up for a moment, so it is done before any sound is on its way.
     let land = Rc::new(Land::new());
     let art = Art::new(&land, options.portrait.as_ref());

@@ -46,7 +46,7 @@ impl Setting {
     };
 
     pub fn named(name: &str) -> Option<Setting> {
-        Setting::ALL.into_iter().find(|setting| setting.words().0 == name)
+        Setting::ALL.into_iter().find(|setting| setting.words().0.eq_ignore_ascii_case(name))
     }
 
     /// Its word in the file, and those of its choices.
@@ -77,13 +77,10 @@ impl Choices {
         }
     }
 
-    /// Takes a line such as `rate 22050`. The error says what is wrong with it.
-    pub fn take(&mut self, line: &str) -> Result<(), String> {
-        let line = line.to_ascii_lowercase();
-        let (name, value) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
-        let setting = Setting::named(name).ok_or(format!("there is no setting {name:?}"))?;
-        let (_, words) = setting.words();
-        let choice = words.iter().position(|&word| word == value.trim());
+    /// Takes a choice by its word. The error says which words there are.
+    pub fn choose(&mut self, setting: Setting, value: &str) -> Result<(), String> {
+        let (name, words) = setting.words();
+        let choice = words.iter().position(|word| word.eq_ignore_ascii_case(value));
         self.0[setting as usize] = Some(choice.ok_or(format!("{name} must be one of {}", words.join(", ")))?);
         Ok(())
     }
@@ -95,7 +92,12 @@ impl Saved for Choices {
 
     fn from_lines(lines: &[&str]) -> Result<Choices, String> {
         let mut choices = Choices::default();
-        lines.iter().try_for_each(|line| choices.take(line)).map(|()| choices)
+        for line in lines {
+            let (name, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+            let setting = Setting::named(name).ok_or(format!("there is no setting {name:?}"))?;
+            choices.choose(setting, value.trim())?;
+        }
+        Ok(choices)
     }
 
     fn to_lines(&self) -> Vec<String> {

@@ -10,6 +10,9 @@ use cycle::{Cycle, Heading};
 use mode13::guest::Pc;
 use mode13::kit::{clock, graphics, keys, video};
 
+use super::arguments::Syntax;
+
+const SYNTAX: Syntax = Syntax { switches: &["--rival"], ..Syntax::new("light [--rival]") };
 const WHITE: u8 = 15;
 const LIGHT_BLUE: u8 = 9;
 const GRID_STEP: usize = 20;
@@ -17,14 +20,12 @@ const START: Cycle = Cycle { x: 160, y: 150, heading: Heading::North };
 
 /// Rides alone, or with `--rival` against the computer.
 pub fn main(pc: &mut Pc) {
-    if let Some(argument) = pc.args().iter().find(|argument| *argument != "--rival").cloned() {
-        super::refuse_argument(pc, &argument, "light [--rival]");
-    }
+    let has_rival = SYNTAX.read_switches(pc);
     video::set_mode(pc, video::MODE_13H);
-    if pc.args().is_empty() {
-        ride(pc)
-    } else {
+    if has_rival {
         duel::play(pc)
+    } else {
+        ride(pc)
     }
     video::set_mode(pc, video::TEXT);
 }

@@ -10,20 +10,23 @@ mod tune;
 
 use band::Band;
 use load::Meter;
-use mode13::guest::{Key, Pc};
+use mode13::guest::Pc;
 use mode13::kit::sound::{Audio, Blaster, Music, Play, Sound, fm};
 use mode13::kit::timer::Timer;
 use mode13::kit::{keys, video};
 use options::Options;
+pub(super) use options::SYNTAX;
 
-use super::{FileCheck, fail, names_file};
+use super::arguments::{self, fail};
+use super::quits;
 
 /// Plays until Q or Esc is pressed, or to the end of the file that it was given.
 pub fn main(pc: &mut Pc) {
-    let mut options =
-        Options::parse(pc.args()).unwrap_or_else(|bad| super::refuse_argument(pc, &bad, options::USAGE));
-    let file =
-        options.file.clone().map(|name| super::load(pc, "play", &name, |_, file| Ok(Sound::decode(file)?)));
+    let mut options = Options::read(pc);
+    let file = options
+        .file
+        .clone()
+        .map(|name| arguments::load(pc, "play", &name, |_, file| Ok(Sound::decode(file)?)));
     let Some(card) = Blaster::detect(pc).filter(|_| fm::detect(pc)) else {
         fail(pc, 1, "There is no Sound Blaster at port 220h")
     };
@@ -52,7 +55,7 @@ pub fn main(pc: &mut Pc) {
             screen::draw_reading(pc, reading, rate / options.frames_an_interrupt() as f64);
         }
         let Some(key) = keys::poll(pc) else { continue };
-        if key.is(Key::Q) || key.is(Key::Escape) {
+        if quits(key) {
             break;
         }
         let before = options.settings();
@@ -76,19 +79,4 @@ fn apply(pc: &mut Pc, options: &Options, audio: &Audio, music: Music) {
     music.set_muted(pc, !options.tune);
     let format = audio.format(pc);
     screen::draw_options(pc, options, format);
-}
-
-pub(super) fn files(args: &[String]) -> Vec<(usize, FileCheck)> {
-    (0..args.len())
-        .filter(|&place| names_file(args, place))
-        .map(|place| (place, check_sound as FileCheck))
-        .collect()
-}
-
-pub(super) fn check_sound(
-    _: &str,
-    contents: &[u8],
-    _: &mut dyn FnMut(&str) -> std::io::Result<Vec<u8>>,
-) -> Result<Vec<String>, String> {
-    Sound::decode(contents.into()).map(|_| Vec::new()).map_err(|error| error.to_string())
 }

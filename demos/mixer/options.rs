@@ -2,10 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use mode13::guest::Pc;
 use mode13::kit::sound::{Blaster, Method, Mixer, Settings, Sound};
 
-pub const USAGE: &str = "mixer [FILE] [--method block|timer] [--rate 4000..44100] [--block 8..4096] \
-                         [--voices 1..32] [--fades on|off] [--tune on|off] [--loop on|off]";
+use crate::demos::arguments::{Argument, SOUND_CHECK, Syntax, is_on};
+
+const USAGE: &str = "mixer [FILE] [--method block|timer] [--rate 4000..44100] [--block 8..4096] \
+                     [--voices 1..32] [--fades on|off] [--tune on|off] [--loop on|off]";
+pub const SYNTAX: Syntax = Syntax { file: Some(SOUND_CHECK), ..Syntax::new(USAGE) };
 
 const RATES: [usize; 6] = [8000, 11_025, 16_000, 22_050, 32_000, 44_100];
 const BLOCKS: [usize; 7] = [16, 50, 100, 256, 512, 1024, 4096];
@@ -24,48 +28,34 @@ pub struct Options {
 }
 
 impl Options {
-    /// The error is the argument that is wrong.
-    pub fn parse(args: &[String]) -> Result<Options, String> {
-        let has_file = (0..args.len()).any(|place| super::names_file(args, place));
+    pub fn read(pc: &mut Pc) -> Options {
         let Settings { method, block, .. } = Settings::default();
-        let mut options = Options {
-            file: None,
-            method,
-            rate: None,
-            block,
-            voices: 8,
-            fades: true,
-            tune: !has_file,
-            looping: false,
-        };
-        let mut words = args.iter().map(String::as_str);
-        while let Some(word) = words.next() {
-            if !word.starts_with('-') && options.file.is_none() {
-                options.file = Some(word.into());
-            } else {
-                let (name, value) =
-                    word.split_once('=').unwrap_or_else(|| (word, words.next().unwrap_or("")));
-                options
-                    .set(name, &value.to_ascii_lowercase())
-                    .ok_or_else(|| format!("{name} {value}").trim_end().to_string())?;
+        let tune = SYNTAX.files(pc.args()).is_empty();
+        let mut options =
+            Options { file: None, method, rate: None, block, voices: 8, fades: true, tune, looping: false };
+        SYNTAX.read(pc, |_, argument| match argument {
+            Argument::File(name) if options.file.is_none() => {
+                options.file = Some(name.into());
+                Some(())
             }
-        }
-        Ok(options)
+            Argument::Setting(name, value) => options.set(name, &value.to_ascii_lowercase()),
+            _ => None,
+        });
+        options
     }
 
     fn set(&mut self, name: &str, value: &str) -> Option<()> {
         let number =
             |range: RangeInclusive<usize>| value.parse().ok().filter(|number| range.contains(number));
-        let switch = ["off", "on"].iter().position(|&word| word == value).map(|place| place == 1);
         match (name, value) {
             ("--method", "block") => self.method = Method::Block,
             ("--method", "timer") => self.method = Method::Timer,
             ("--rate", _) => self.rate = Some(number(4000..=44_100)?),
             ("--block", _) => self.block = number(8..=4096)?,
             ("--voices", _) => self.voices = number(1..=Mixer::MAX_VOICES)?,
-            ("--fades", _) => self.fades = switch?,
-            ("--tune", _) => self.tune = switch?,
-            ("--loop", _) => self.looping = switch?,
+            ("--fades", _) => self.fades = is_on(value)?,
+            ("--tune", _) => self.tune = is_on(value)?,
+            ("--loop", _) => self.looping = is_on(value)?,
             _ => return None,
         }
         Some(())

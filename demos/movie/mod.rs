@@ -2,22 +2,27 @@
 
 mod screen;
 
-use std::io;
-
 use mode13::guest::{Key, Pc};
 use mode13::kit::flic::{Movie, MovieError};
 use mode13::kit::timer::Timer;
 use mode13::kit::{keys, video};
 use screen::Screen;
 
-use super::{FileCheck, fail, load, names_file, refuse_argument};
+use super::arguments::{Argument, FileCheck, Syntax, fail, is_on, load};
+use super::quits;
 
 /// The movie that loops when no file is named. `examples/cradle` writes it.
 pub const CRADLE: &[u8] = include_bytes!("cradle.flc");
 
+pub(super) const SYNTAX: Syntax =
+    Syntax { file: Some(MOVIE_CHECK), ..Syntax::new("movie [FILE] [--loop on|off]") };
+const MOVIE_CHECK: FileCheck = |_, file, _| {
+    Movie::open(file)?.next_frame()?;
+    Ok(Vec::new())
+};
+
 /// A movie of one frame is a picture, and is left up for this long.
 const STILL_SECONDS: f64 = 3.0;
-const USAGE: &str = "movie [FILE] [--loop on|off]";
 /// Half a sweep of the monitor: a frame takes the retrace that is nearest to its time.
 const EARLY_SECONDS: f64 = 0.007;
 /// A machine that cannot keep up leaves frames out, but for no longer than this.
@@ -25,7 +30,15 @@ const LONGEST_GAP_SECONDS: f64 = 0.25;
 
 /// Plays to the end, or until Q or Esc is pressed. The status is 1 if the file is cut off or damaged.
 pub fn main(pc: &mut Pc) {
-    let (name, looping) = parse(pc.args()).unwrap_or_else(|bad| refuse_argument(pc, &bad, USAGE));
+    let (mut name, mut looping) = (None, None);
+    SYNTAX.read(pc, |_, argument| {
+        match argument {
+            Argument::File(file) if name.is_none() => name = Some(file.to_string()),
+            Argument::Setting("--loop", value) => looping = Some(is_on(value)?),
+            _ => return None,
+        }
+        Some(())
+    });
     let file = name.as_ref().map_or_else(|| CRADLE.into(), |name| load(pc, "play", name, |_, file| Ok(file)));
     let (looping, name) = (looping.unwrap_or(name.is_none()), name.unwrap_or_default());
     let mut movie =
@@ -38,23 +51,6 @@ pub fn main(pc: &mut Pc) {
     if let Err(why) = outcome {
         fail(pc, 1, &format!("Played {name} as far as it goes: {why}"));
     }
-}
-
-/// The file's name and whether to loop, or else the argument that is wrong.
-fn parse(args: &[String]) -> Result<(Option<String>, Option<bool>), String> {
-    let (mut name, mut looping, mut words) = (None, None, args.iter().map(String::as_str));
-    while let Some(word) = words.next() {
-        if name.is_none() && !word.starts_with('-') {
-            name = Some(word.to_string());
-            continue;
-        }
-        looping = match word.split_once('=').unwrap_or_else(|| (word, words.next().unwrap_or_default())) {
-            ("--loop", "on") => Some(true),
-            ("--loop", "off") => Some(false),
-            (option, value) => return Err(format!("{option} {value}").trim_end().into()),
-        };
-    }
-    Ok((name, looping))
 }
 
 fn play(pc: &mut Pc, movie: &mut Movie, timer: Timer, looping: bool) -> Result<(), MovieError> {
@@ -87,7 +83,6 @@ fn play(pc: &mut Pc, movie: &mut Movie, timer: Timer, looping: bool) -> Result<(
 
 /// Waits for a frame's time, which a pause puts off. Returns the time, or `None` to quit.
 fn wait(pc: &mut Pc, timer: Timer, due: &mut f64) -> Option<f64> {
-    let quits = |key: keys::Keystroke| key.is(Key::Q) || key.is(Key::Escape);
     loop {
         let now = timer.seconds(pc);
         match keys::poll(pc) {
@@ -102,19 +97,4 @@ fn wait(pc: &mut Pc, timer: Timer, due: &mut f64) -> Option<f64> {
             _ => video::wait_for_retrace(pc),
         }
     }
-}
-
-pub(super) fn files(args: &[String]) -> Vec<(usize, FileCheck)> {
-    fn check(
-        _: &str,
-        file: &[u8],
-        _: &mut dyn FnMut(&str) -> io::Result<Vec<u8>>,
-    ) -> Result<Vec<String>, String> {
-        let first_frame = Movie::open(file).and_then(|mut movie| movie.next_frame());
-        first_frame.map(|_| Vec::new()).map_err(|error| error.to_string())
-    }
-    (0..args.len())
-        .filter(|&place| names_file(args, place))
-        .map(|place| (place, check as FileCheck))
-        .collect()
 }

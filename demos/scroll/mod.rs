@@ -21,7 +21,9 @@ use software::Software;
 use status::Status;
 use world::{Controls, STEP_RATE, World};
 
-const USAGE: &str = "scroll [--hardware]";
+use super::arguments::Syntax;
+
+const SYNTAX: Syntax = Syntax { switches: &["--hardware"], ..Syntax::new("scroll [--hardware]") };
 /// After a longer frame than this the world slows down, and does not jump.
 const MOST_STEPS: u32 = 16;
 
@@ -39,10 +41,7 @@ trait Method {
 
 /// Runs until Q or Esc is pressed.
 pub fn main(pc: &mut Pc) {
-    if let Some(argument) = pc.args().iter().find(|&argument| argument != "--hardware").cloned() {
-        super::refuse_argument(pc, &argument, USAGE);
-    }
-    let mut by_hardware = !pc.args().is_empty();
+    let mut by_hardware = SYNTAX.read_switches(pc);
     let (timer, keyboard) = (Timer::install(pc), Keyboard::install(pc));
     let mut game = Game { timer, keyboard, art: Art::new(), world: World::new(), paused: false };
     loop {

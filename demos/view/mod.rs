@@ -2,22 +2,23 @@
 
 mod controls;
 pub mod jet;
+mod options;
 mod paint;
 
 use controls::{Controls, HELP};
-use mode13::guest::{Key, Pc, Shared};
+use mode13::guest::{Pc, Shared};
 use mode13::kit::font::Font;
-use mode13::kit::sound::{Audio, Blaster, Play, Settings, Sound};
-use mode13::kit::three_d::{Backdrop, Fetch, Model, Renderer, Scene};
+use mode13::kit::sound::{Audio, Blaster, Play, Settings};
+use mode13::kit::three_d::{Backdrop, Renderer, Scene};
 use mode13::kit::timer::Timer;
 use mode13::kit::{keys, mouse, video};
+use options::Options;
+pub(super) use options::SYNTAX;
 
-use super::{FileCheck, linked_name, load, mixer, names_file};
+use super::quits;
 
-const USAGE: &str = "view [MODEL | --detail TRIANGLES (up to 4000000)] [--music FILE]";
 /// As many as the F-16 has in the article that this engine follows.
 const DEFAULT_DETAIL: usize = 174_399;
-const MOST_DETAIL: usize = 4_000_000;
 const SKY: Backdrop = Backdrop { sky: [10, 22, 72], horizon: [64, 104, 168], ground: [16, 24, 44] };
 const CLOCK_RATE: u32 = 1000;
 
@@ -27,28 +28,7 @@ const YELLOW: u8 = 14;
 
 /// Shows the model until Q or Esc is pressed.
 pub fn main(pc: &mut Pc) {
-    let (mut model, mut music, mut detail) = (None, None, None);
-    let args = pc.args().to_vec();
-    let mut words = args.iter();
-    while let Some(word) = words.next() {
-        let value = if word.starts_with('-') { words.next() } else { None };
-        match (word.as_str(), value, value.and_then(|value| value.parse().ok())) {
-            ("--detail", _, Some(triangles @ ..=MOST_DETAIL)) if model.is_none() => detail = Some(triangles),
-            ("--music", Some(name), _) => {
-                music = Some(load(pc, "use", name, |_, file| Ok(Sound::decode(file)?)))
-            }
-            (name, None, _) if model.is_none() && detail.is_none() && !name.starts_with('-') => {
-                model = Some(load(pc, "use", name, |pc, file| {
-                    Ok(Model::load(name, &file, &mut |part| pc.read_file(&linked_name(part)))?.0)
-                }));
-            }
-            _ => super::refuse_argument(
-                pc,
-                format!("{word} {}", value.map_or("", |value| value)).trim_end(),
-                USAGE,
-            ),
-        }
-    }
+    let Options { model, detail, music } = Options::read(pc);
     let model = model.unwrap_or_else(|| jet::model(detail.unwrap_or(DEFAULT_DETAIL)));
     let (framing, triangles) = (model.framing(), model.triangles());
     let controls = Controls::framing(model.points().map(|point| framing.transform_point3(point)));
@@ -79,7 +59,7 @@ fn show(pc: &mut Pc, scene: &mut Scene, mut controls: Controls, triangles: usize
         let now = pc[clock];
         controls.pass(f64::from(now - std::mem::replace(&mut then, now)) / f64::from(CLOCK_RATE));
         while let Some(key) = keys::poll(pc) {
-            if key.is(Key::Q) || key.is(Key::Escape) {
+            if quits(key) {
                 return;
             }
             notice = controls.take_key(key).map_or(notice, |text| (text, now + 2 * CLOCK_RATE));
@@ -111,15 +91,4 @@ fn show(pc: &mut Pc, scene: &mut Scene, mut controls: Controls, triangles: usize
         renderer.present(pc);
         frames += 1;
     }
-}
-
-pub(super) fn files(args: &[String]) -> Vec<(usize, FileCheck)> {
-    let check_model = |name: &str, contents: &[u8], fetch: Fetch| {
-        Model::load(name, contents, fetch).map(|(_, warnings)| warnings).map_err(|error| error.to_string())
-    };
-    let check = |place: usize| match args[..place].last() {
-        Some(option) if option == "--music" => Some((place, mixer::check_sound as FileCheck)),
-        _ => names_file(args, place).then_some((place, check_model as FileCheck)),
-    };
-    (0..args.len()).filter_map(check).collect()
 }

@@ -118,3 +118,38 @@ fn the_menu_runs_a_demo_and_comes_back() {
     machine.tap(Key::Digit1);
     machine.step_until_text(second, "What's your guess?").unwrap();
 }
+
+/// The exit status, unless it runs on, and what it printed.
+fn start(demo: &demos::Demo, args: &str) -> (Option<u8>, String) {
+    let mut machine = Machine::builder().guest(demo.main).args(args.split_whitespace()).build();
+    (machine.step_until_exit(Time::from_millis(200)).ok(), machine.console().into())
+}
+
+#[test]
+fn every_demo_gives_its_usage_and_names_an_argument_that_it_cannot_use() {
+    for demo in demos::ALL {
+        let (status, usage) = start(demo, "--help");
+        assert!(status == Some(0) && usage.starts_with(&format!("Usage: {}", demo.name)), "{usage}");
+        for args in ["--wrong", "--wrong 7", "--wrong=7"] {
+            assert_eq!(start(demo, args), (Some(2), format!("Cannot use {args:?}. {usage}")));
+        }
+    }
+}
+
+#[test]
+fn a_value_may_follow_an_equals_sign_unless_it_is_a_file() {
+    for (name, args, status, files) in [
+        ("movie", "--loop=ON", None, &[][..]),
+        ("mixer", "--rate=8000 A.WAV --loop on", Some(2), &[1]),
+        ("view", "--detail=600", None, &[]),
+        ("view", "--music A.WAV B.OBJ", Some(2), &[1, 2]),
+        ("flight", "--sortie=2 --detail=Low --setup", None, &[]),
+        ("flight", "--tape --portrait A.PNG", Some(2), &[2]),
+        ("flight", "--portrait=A.PNG", Some(2), &[]),
+    ] {
+        let Some(demo) = demos::find(name) else { continue };
+        let words: Vec<String> = args.split(' ').map(String::from).collect();
+        let places: Vec<usize> = (demo.files)(&words).into_iter().map(|(place, _)| place).collect();
+        assert_eq!((start(demo, args).0, &places[..]), (status, files), "{name} {args}");
+    }
+}
