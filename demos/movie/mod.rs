@@ -71,7 +71,7 @@ fn play(pc: &mut Pc, movie: &mut Movie, timer: Timer, looping: bool) -> Result<(
             _ if frames == 1 => *due += STILL_SECONDS,
             _ => {}
         }
-        let Some(now) = wait(pc, timer, due) else { return Ok(()) };
+        let Some(now) = wait(pc, timer, &mut screen, due) else { return Ok(()) };
         let Some(frame) = next? else { return Ok(()) };
         *due += frame.seconds;
         if now < *due || now - shown_at > LONGEST_GAP_SECONDS {
@@ -82,13 +82,13 @@ fn play(pc: &mut Pc, movie: &mut Movie, timer: Timer, looping: bool) -> Result<(
 }
 
 /// Waits for a frame's time, which a pause puts off. Returns the time, or `None` to quit.
-fn wait(pc: &mut Pc, timer: Timer, due: &mut f64) -> Option<f64> {
+fn wait(pc: &mut Pc, timer: Timer, screen: &mut Screen, due: &mut f64) -> Option<f64> {
     loop {
         let now = timer.seconds(pc);
         match keys::poll(pc) {
             Some(key) if quits(key) => return None,
             Some(key) if key.is(Key::Space) => {
-                if quits(keys::read(pc)) {
+                if quits(screen.pause(pc, keys::read)) {
                     return None;
                 }
                 *due += timer.seconds(pc) - now;

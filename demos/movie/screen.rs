@@ -3,6 +3,7 @@
 use mode13::guest::Pc;
 use mode13::kit::canvas::{Canvas, Xy};
 use mode13::kit::flic::Movie;
+use mode13::kit::font::Font;
 use mode13::kit::graphics::{HEIGHT, WIDTH};
 use mode13::kit::pages::Pages;
 use mode13::kit::video;
@@ -13,6 +14,7 @@ const SHRINK_CLOCKS: u64 = 3;
 const COLOR_CLOCKS: u64 = 20;
 /// The attribute controller's overscan register.
 const OVERSCAN: u8 = 0x11;
+const BIOS_BLACK_AND_WHITE: [u8; 2] = [0, 15];
 
 pub struct Screen {
     pages: Pages,
@@ -30,9 +32,7 @@ impl Screen {
     /// Shows the movie's present frame from the next retrace on, and waits for that.
     pub fn show(&mut self, pc: &mut Pc, movie: &Movie) {
         let colors = movie.palette().map(|color| color.map(|level| level >> 2));
-        // The movie owns all 256 colours, and none of them has to be black.
-        let brightness = |&index: &u8| colors[usize::from(index)].iter().sum::<u8>();
-        let darkest = (0..=u8::MAX).min_by_key(brightness).unwrap_or(0);
+        let [darkest, _] = extremes(&colors);
         pc.work(COLOR_CLOCKS * colors.len() as u64);
 
         self.draw(pc, movie, darkest);
@@ -43,6 +43,21 @@ impl Screen {
             video::set_colors(pc, 0, &colors);
             video::set_attribute(pc, OVERSCAN, darkest);
         }
+    }
+
+    /// Shows a sign over the picture for as long as `wait` takes.
+    pub fn pause<T>(&mut self, pc: &mut Pc, wait: impl FnOnce(&mut Pc) -> T) -> T {
+        const SIGN: &str = "PAUSED";
+        let [paper, ink] = self.colors.as_ref().map_or(BIOS_BLACK_AND_WHITE, extremes);
+        let (font, mut page) = (Font::load(pc), self.page.clone());
+        let left = (WIDTH - font.width(SIGN)) / 2;
+        page.fill((left - 8, 4), (font.width(SIGN) + 16, 16), paper);
+        font.write(&mut page, (left, 8), ink, SIGN);
+        pc.work(page.take_clocks());
+        self.pages.show(pc, &page);
+        let answer = wait(pc);
+        self.pages.show(pc, &self.page);
+        answer
     }
 
     fn draw(&mut self, pc: &mut Pc, movie: &Movie, margin: u8) {
@@ -64,6 +79,13 @@ impl Screen {
             pc.work(self.page.take_clocks());
         }
     }
+}
+
+/// The darkest entry and the brightest. The movie owns all 256, and none of them has to be black or white.
+fn extremes(colors: &[[u8; 3]; 256]) -> [u8; 2] {
+    let brightness = |&entry: &u8| colors[usize::from(entry)].iter().sum::<u8>();
+    [(0..=u8::MAX).min_by_key(brightness), (0..=u8::MAX).max_by_key(brightness)]
+        .map(Option::unwrap_or_default)
 }
 
 /// A movie's size on the screen. One that is too large is taken to have square pixels, of which the

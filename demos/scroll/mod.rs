@@ -91,7 +91,7 @@ impl Game {
 
             let elapsed = last_retrace.replace(retrace).map_or(0.0, |last| retrace - last);
             status.count_frame(elapsed, drawing);
-            if let Some(line) = status.redraw(pc, &self.world, &self.art) {
+            if let Some(line) = status.redraw(pc, &self.world, &self.art, self.paused) {
                 method.show_status(pc, &line);
             }
 

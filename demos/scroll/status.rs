@@ -53,8 +53,9 @@ impl Status {
     }
 
     /// The line, if it has changed.
-    pub fn redraw(&mut self, pc: &mut Pc, world: &World, art: &Art) -> Option<Canvas> {
-        let news = Some((world.coins, self.reading.clone()));
+    pub fn redraw(&mut self, pc: &mut Pc, world: &World, art: &Art, paused: bool) -> Option<Canvas> {
+        let reading = if paused { "PAUSED" } else { &self.reading };
+        let news = Some((world.coins, reading.to_string()));
         if self.shown == news {
             return None;
         }
@@ -68,7 +69,7 @@ impl Status {
         line.sprite((1, 1), art.sprite(art.find(Look::Coin(0))));
         self.font.write(&mut line, (13, 3), Ramp::Gold.shade(7), &coins);
         self.font.write(&mut line, (74, 3), Ramp::Blue.shade(7), self.method);
-        self.font.write(&mut line, (146, 3), WHITE, &self.reading);
+        self.font.write(&mut line, (146, 3), WHITE, reading);
         for (top, hint) in [(1, "ARROWS WALK"), (7, "H SWITCHES")] {
             Font::tiny().write(&mut line, (275, top), Ramp::Stone.shade(4), hint);
         }

@@ -310,6 +310,17 @@ fn space_pauses_and_the_movie_goes_on_from_there() {
 }
 
 #[test]
+fn a_pause_has_a_sign_which_goes_again_even_from_a_still() {
+    let mut machine = playing(Profile::I486DX2_66, flicker(FLC, (80, 50), 1, 100), &[]);
+    let before = machine.frame().indices();
+    machine.tap(Key::Space);
+    machine.step_until_text(Time::from_secs(1), "PAUSED").unwrap();
+    machine.tap(Key::Space);
+    machine.step_frames(20).unwrap();
+    assert!(machine.frame().indices() == before);
+}
+
+#[test]
 fn a_cut_off_movie_plays_as_far_as_it_goes_and_says_so() {
     let file = flicker(FLC, (80, 50), 10, 100);
     let mut machine = playing(Profile::I486DX2_66, file[..file.len() * 65 / 100].to_vec(), &[]);

@@ -97,6 +97,22 @@ fn a_slow_machine_walks_as_fast_in_longer_strides() {
 }
 
 #[test]
+fn the_status_line_says_when_the_walk_is_paused() {
+    let font = include_bytes!("../../roms/cp437-8x8.bin");
+    let says_paused = |machine: &mut Machine| {
+        let mut is_white = |x: usize, y: usize| machine.frame().index(146 + x, VIEW_HEIGHT + 3 + y) == 15;
+        let is_ink = |x: usize, y: usize| font[8 * usize::from(b"PAUSED"[x / 8]) + y] << (x % 8) >= 0x80;
+        let mut pixels = (0..48).flat_map(|x| (0..8).map(move |y| (x, y)));
+        pixels.all(|(x, y)| is_white(x, y) == is_ink(x, y))
+    };
+    let mut machine = start(Profile::I486DX2_66, &[]);
+    for (key, is_paused) in [(Key::P, true), (Key::H, true), (Key::P, false)] {
+        tap(&mut machine, key);
+        assert_eq!(says_paused(&mut machine), is_paused, "after {key}");
+    }
+}
+
+#[test]
 fn scroll_quits_to_text_mode() {
     let mut machine = start(Profile::I486DX2_66, &["--hardware"]);
     machine.tap(Key::Escape);
