@@ -6,7 +6,7 @@ mod options;
 mod paint;
 
 use controls::{Controls, HELP};
-use mode13::guest::{Pc, Shared};
+use mode13::guest::Pc;
 use mode13::kit::font::Font;
 use mode13::kit::sound::{Audio, Blaster, Play, Settings};
 use mode13::kit::three_d::{Backdrop, Renderer, Scene};
@@ -20,7 +20,6 @@ use super::quits;
 /// As many as the F-16 has in the article that this engine follows.
 const DEFAULT_DETAIL: usize = 174_399;
 const SKY: Backdrop = Backdrop { sky: [10, 22, 72], horizon: [64, 104, 168], ground: [16, 24, 44] };
-const CLOCK_RATE: u32 = 1000;
 
 const BLACK: u8 = 0;
 const WHITE: u8 = 15;
@@ -35,8 +34,7 @@ pub fn main(pc: &mut Pc) {
     let mut scene = Scene::new(&[model], SKY);
     scene.objects[0].transform = framing;
 
-    let (timer, clock) = (Timer::install(pc), pc.share(0));
-    timer.every(pc, CLOCK_RATE, move |pc| pc[clock] += 1);
+    let timer = Timer::install(pc);
     let audio = music.zip(Blaster::detect(pc)).map(|(music, card)| {
         let audio = Audio::start(pc, card, timer, Settings { rate: music.rate(), ..Settings::default() });
         let music = music.resampled(audio.format(pc).rate);
@@ -45,30 +43,33 @@ pub fn main(pc: &mut Pc) {
     });
     video::set_mode(pc, video::MODE_13H);
     scene.set_palette(pc);
-    show(pc, &mut scene, controls, triangles, clock);
-    audio.into_iter().for_each(|audio| audio.stop(pc));
+    show(pc, &mut scene, controls, triangles, timer);
+    if let Some(audio) = audio {
+        audio.stop(pc);
+    }
     timer.remove(pc);
     video::set_mode(pc, video::TEXT);
 }
 
-fn show(pc: &mut Pc, scene: &mut Scene, mut controls: Controls, triangles: usize, clock: Shared<u32>) {
+fn show(pc: &mut Pc, scene: &mut Scene, mut controls: Controls, triangles: usize, timer: Timer) {
     let (mut renderer, font, has_mouse) = (Renderer::new(), Font::load(pc), mouse::reset(pc));
-    let (mut then, mut counted_from, mut frames, mut rate) = (pc[clock], pc[clock], 0, String::new());
-    let mut notice = ("H for help".to_string(), then + 3 * CLOCK_RATE);
+    let mut then = timer.seconds(pc);
+    let (mut counted_from, mut frames, mut rate) = (then, 0, String::new());
+    let mut notice = ("H for help".to_string(), then + 3.0);
     loop {
-        let now = pc[clock];
-        controls.pass(f64::from(now - std::mem::replace(&mut then, now)) / f64::from(CLOCK_RATE));
+        let now = timer.seconds(pc);
+        controls.pass(now - std::mem::replace(&mut then, now));
         while let Some(key) = keys::poll(pc) {
             if quits(key) {
                 return;
             }
-            notice = controls.take_key(key).map_or(notice, |text| (text, now + 2 * CLOCK_RATE));
+            notice = controls.take_key(key).map_or(notice, |text| (text, now + 2.0));
         }
         if has_mouse {
             controls.take_mouse(mouse::motion(pc));
         }
-        if now - counted_from >= CLOCK_RATE {
-            rate = format!("{:.1} fps", f64::from(frames * CLOCK_RATE) / f64::from(now - counted_from));
+        if now - counted_from >= 1.0 {
+            rate = format!("{:.1} fps", f64::from(frames) / (now - counted_from));
             (counted_from, frames) = (now, 0);
         }
 
