@@ -259,6 +259,19 @@ fn a_quiet_voice_takes_as_long_to_fade_as_a_loud_one() {
 }
 
 #[test]
+fn stopped_audio_keeps_no_sound() {
+    let mut machine = Machine::with_guest(|pc| {
+        let (card, timer) = (Blaster::detect(pc).unwrap(), Timer::install(pc));
+        let audio = Audio::start(pc, card, timer, Settings::default());
+        let mixer = audio.mixer;
+        pc[mixer].play(&steady(1000), Play { looping: true, ..Play::default() });
+        audio.stop(pc);
+        assert_eq!(pc[mixer].active(), 0);
+    });
+    assert_eq!(machine.step_until_exit(Time::from_secs(1)).unwrap(), 0);
+}
+
+#[test]
 fn things_can_be_stopped_in_any_order() {
     let mut machine = Machine::with_guest(|pc| {
         let (card, timer) = (Blaster::detect(pc).unwrap(), Timer::install(pc));

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 
+use super::blaster::playable;
 use super::{Blaster, Format, Mixer};
 use crate::guest::{FarPointer, Pc, Shared, port, vector};
 use crate::kit::timer::{Routine, Timer};
 
 const IRQ_7: u8 = 0x80;
+const VOICES: usize = 8;
 const RECENT_FRAMES: usize = 1024;
 
 // The clocks that the mixing is declared to take. `tests/dos/earned.rs` times those for a frame.
@@ -79,7 +81,7 @@ fn mix(pc: &mut Pc, shared: Shared<State>) {
     let state = &mut pc[shared];
     state.format.encode(&frames, &mut state.bytes);
     state.recent.extend(&frames);
-    state.recent.drain(..state.recent.len() - RECENT_FRAMES);
+    state.recent.drain(..state.recent.len().saturating_sub(RECENT_FRAMES));
     state.frames_mixed += frames.len();
     state.frames = frames;
     pc.work(Audio::mixing_clocks(voices, count));
@@ -96,7 +98,7 @@ impl Audio {
 
     /// Starts playing silence, with a mixer of eight voices.
     pub fn start(pc: &mut Pc, card: Blaster, timer: Timer, settings: Settings) -> Audio {
-        let mixer = pc.share(Mixer::new(8));
+        let mixer = pc.share(Mixer::new(VOICES));
         let state = pc.share(State {
             mixer,
             format: card.format_near(settings.rate),
@@ -135,10 +137,14 @@ impl Audio {
         self.begin(pc, settings);
     }
 
-    /// Fades out, stops the card, masks its IRQ and gives its vector back.
+    /// Fades out, stops the card, masks its IRQ and gives its vector back. The mixer forgets its sounds.
     pub fn stop(mut self, pc: &mut Pc) {
         self.end(pc);
         pc.set_vector(vector::SOUND, self.previous);
+        // Shared values last as long as the program, and these would keep their samples in memory.
+        pc[self.mixer] = Mixer::new(VOICES);
+        let state = &mut pc[self.state];
+        (state.frames, state.bytes, state.recent) = Default::default();
     }
 
     fn begin(&mut self, pc: &mut Pc, settings: Settings) {
@@ -146,7 +152,7 @@ impl Audio {
         card.stop(pc);
         pc[self.mixer].muted = false;
         if settings.method == Method::Timer {
-            let rate = settings.rate.clamp(4000, 44_100);
+            let rate = playable(settings.rate);
             (pc[state].format, pc[state].block) = (Format { rate, stereo: false, wide: false }, 1);
             pc[state].bytes = vec![0x80];
             self.routine = Some(self.timer.every(pc, rate, move |pc| on_tick(pc, card, state)));

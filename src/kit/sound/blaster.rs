@@ -91,7 +91,7 @@ impl Blaster {
 
     /// The best that the card can play by DMA at about this rate.
     pub fn format_near(self, rate: u32) -> Format {
-        let rate = rate.clamp(4000, 44_100);
+        let rate = playable(rate);
         if self.version.0 >= 4 {
             return Format { rate, stereo: true, wide: true };
         }
@@ -141,6 +141,11 @@ impl Blaster {
         [false, true].into_iter().for_each(|wide| pc.write_port(dma_port(wide, DMA_MASK), MASK_ON));
         write(pc, &[SPEAKER_ON]);
     }
+}
+
+/// The nearest rate that every card can play.
+pub(super) fn playable(rate: u32) -> u32 {
+    rate.clamp(4000, 44_100)
 }
 
 fn set_stereo(pc: &mut Pc, stereo: bool) {
