@@ -130,7 +130,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         for (column, character) in
             name.chars().skip(name.chars().count().saturating_sub(CELL / 8 - 1)).enumerate()
         {
-            let glyph = &FONT[8 * usize::from(cp437::from_char(character).unwrap_or(b'?'))..];
+            let glyph = &FONT[8 * usize::from(cp437::from_char_lossy(character))..];
             for (x, y) in (0..64).map(|dot| (dot % 8, dot / 8)).filter(|&(x, y)| glyph[y] << x >= 0x80) {
                 cell[(y + 3) * pitch + 8 * column + x] = 0xFF_FFFF;
             }

@@ -2,9 +2,9 @@
 //! job lasts than it does with interrupts off.
 
 use mode13::guest::{Pc, Shared, port};
-use mode13::kit::timer::Timer;
+use mode13::kit::timer::{self, Timer};
 
-const PIT_HZ: u64 = mode13::kit::timer::PIT_HZ as u64;
+const PIT_HZ: u64 = timer::PIT_HZ as u64;
 /// Counter 2, both bytes, rate generator.
 const FREE_RUNNING: u8 = 0xB4;
 const LATCH: u8 = 0x80;

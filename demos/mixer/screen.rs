@@ -83,12 +83,7 @@ pub fn draw_options(pc: &mut Pc, options: &Options, format: Format) {
     let switch = |on| if on { "on" } else { "off" }.to_string();
     let values = [
         if by_block { "a block at a time, by DMA" } else { "a sample at a time, by timer" }.to_string(),
-        format!(
-            "{} Hz, {}-bit {}",
-            format.rate,
-            if format.wide { 16 } else { 8 },
-            if format.stereo { "stereo" } else { "mono" }
-        ),
+        format.to_string(),
         format!("{} samples{}", options.block, if by_block { "" } else { " (not in use)" }),
         options.voices.to_string(),
         switch(options.fades),

@@ -1,6 +1,6 @@
 //! "Retrace": eight bars in A minor, sixteen rows to the bar.
 
-use mode13::kit::sound::fm::{Instrument, Operator};
+use mode13::kit::sound::fm::Instrument;
 use mode13::kit::sound::{Song, Track};
 
 pub const ROWS_A_SECOND: u32 = 8;
@@ -23,26 +23,10 @@ const BASS: &str = "
 const PADS: [[&str; 8]; 2] =
     [["C4", "C4", "C4", "B3", "C4", "C4", "D4", "B3"], ["E4", "F4", "G4", "G4", "E4", "F4", "F4", "G#4"]];
 
-const fn operator(character: u8, attenuation: u8, attack_decay: u8, sustain_release: u8) -> Operator {
-    Operator { character, attenuation, attack_decay, sustain_release, waveform: 0 }
-}
-
 /// Odd harmonics from a modulator an octave up, with vibrato.
-const REED: Instrument = Instrument {
-    modulator: operator(0x62, 28, 0xA3, 0x26),
-    carrier: operator(0x61, 3, 0xA2, 0x17),
-    feedback: 5,
-};
-const PLUCKED: Instrument = Instrument {
-    modulator: operator(0x21, 16, 0xF6, 0x58),
-    carrier: operator(0x21, 0, 0xE4, 0x29),
-    feedback: 4,
-};
-const STRINGS: Instrument = Instrument {
-    modulator: operator(0x61, 26, 0x62, 0x14),
-    carrier: operator(0x21, 17, 0x52, 0x16),
-    feedback: 6,
-};
+const REED: Instrument = Instrument::sines([0x62, 28, 0xA3, 0x26], [0x61, 3, 0xA2, 0x17], 5);
+const PLUCKED: Instrument = Instrument::sines([0x21, 16, 0xF6, 0x58], [0x21, 0, 0xE4, 0x29], 4);
+const STRINGS: Instrument = Instrument::sines([0x61, 26, 0x62, 0x14], [0x21, 17, 0x52, 0x16], 6);
 
 pub fn song() -> Song {
     let pads =

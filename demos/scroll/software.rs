@@ -29,7 +29,7 @@ impl Software {
     }
 
     /// The buffer from a place in the view on. The place may be up to a sprite outside it.
-    fn from(&mut self, (x, y): Xy) -> &mut [u8] {
+    fn starting_at(&mut self, (x, y): Xy) -> &mut [u8] {
         &mut self.buffer[((y + TALLEST) % ROWS * STRIDE + x + WIDEST) as usize..]
     }
 }
@@ -43,14 +43,14 @@ impl Method for Software {
         let ((left, top), mut clocks) = (scene.camera, 0);
         for y in -(top % TILE)..HEIGHT {
             for x in (-(left % TILE)..WIDTH).step_by(TILE as usize) {
-                self.from((x, y))[..TILE as usize].copy_from_slice(scene.land.row(left + x, top + y));
+                self.starting_at((x, y))[..TILE as usize].copy_from_slice(scene.land.row(left + x, top + y));
                 clocks += ROW_CLOCKS + COPY_CLOCKS * TILE as u64 / 4;
             }
         }
         for figure in &scene.figures {
             let sprite = scene.art.sprite(figure.sprite);
             for (y, row) in (figure.area.top - top..).zip(sprite.pixels().chunks(sprite.size().0 as usize)) {
-                let pairs = self.from((figure.area.left - left, y)).iter_mut().zip(row);
+                let pairs = self.starting_at((figure.area.left - left, y)).iter_mut().zip(row);
                 pairs.filter(|(_, new)| **new != Canvas::CLEAR).for_each(|(pixel, &new)| *pixel = new);
                 clocks += ROW_CLOCKS + TEST_CLOCKS * row.len() as u64;
             }
@@ -61,7 +61,7 @@ impl Method for Software {
     fn show(&mut self, pc: &mut Pc) {
         for y in 0..HEIGHT {
             pc.work(ROW_CLOCKS);
-            pc.write_bytes(SCREEN + (y * WIDTH) as u32, &self.from((0, y))[..WIDTH as usize]);
+            pc.write_bytes(SCREEN + (y * WIDTH) as u32, &self.starting_at((0, y))[..WIDTH as usize]);
         }
     }
 

@@ -57,10 +57,10 @@ impl Controls {
                 .max(passing(-radius))
                 .max(radius * libm::hypot(ACROSS.recip(), cosine) + point.y * sine)
         };
-        Controls::from(points.map(needed).fold(1.0, f64::max))
+        Controls::at_distance(points.map(needed).fold(1.0, f64::max))
     }
 
-    fn from(home: f64) -> Controls {
+    fn at_distance(home: f64) -> Controls {
         Controls {
             yaw: 0.7,
             pitch: PITCH,
@@ -156,7 +156,7 @@ impl Controls {
                 return Some(format!("Light: {}", LIGHTINGS[self.lighting]));
             }
             'h' => self.help = !self.help,
-            'r' => *self = Controls::from(self.home),
+            'r' => *self = Controls::at_distance(self.home),
             ' ' => self.spinning = !self.spinning,
             '+' | '=' => self.zoom(ZOOM.recip()),
             '-' => self.zoom(ZOOM),

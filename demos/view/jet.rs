@@ -1,6 +1,6 @@
 //! A jet fighter, lofted from cross-sections. It points along +z, and lengths are in metres.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use libm::{cosf, sincosf};
 use mode13::kit::three_d::glam::{DMat4, DVec3, Vec2, Vec3};
@@ -173,7 +173,7 @@ fn ring(rings: &[Ring], u: f32, v: f32) -> (Vec3, Vec2) {
 fn rib(ribs: &[Rib], size: Vec2, u: f32, v: f32) -> (Vec3, Vec2) {
     let ([_, inner, outer, _], t) = around(ribs, v);
     let [x, leading, chord, thickness] = [0, 1, 2, 3].map(|i| inner[i] + (outer[i] - inner[i]) * t);
-    let back = 0.5 + 0.5 * cosf(2.0 * PI * u);
+    let back = 0.5 + 0.5 * cosf(TAU * u);
     let y = 1.3 * thickness * back.sqrt() * (1.0 - back) * if u < 0.5 { 1.0 } else { -1.0 };
     let z = leading - chord * back;
     (Vec3::new(x, y, z), Vec2::new(x, ribs[0][1] - z) / size)

@@ -62,7 +62,7 @@ pub fn move_cursor(pc: &mut Pc, column: u8, row: u8) {
 }
 
 /// Hides the cursor until the next mode set.
-pub fn hide_cursor(pc: &mut Pc) {
+fn hide_cursor(pc: &mut Pc) {
     pc.int(vector::VIDEO, Regs { cx: 0x2000, ..Regs::function(0x01, 0) });
 }
 

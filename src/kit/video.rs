@@ -1,5 +1,6 @@
 //! Video modes, colours and the retrace.
 
+use super::graphics::SCREEN;
 use crate::guest::{Pc, Regs, port, vector, word};
 
 /// The BIOS's 80x25 text mode.
@@ -43,7 +44,7 @@ pub fn set_unchained_mode(pc: &mut Pc, mode: Unchained) {
     };
     set_mode(pc, MODE_13H);
     pc.write_port_word(port::SEQUENCER_INDEX, CHAIN_4_OFF);
-    pc.fill(0xA0000, 0x10000, 0);
+    pc.fill(SCREEN, 0x10000, 0);
     pc.write_port(port::MISC_WRITE, misc);
     for &change in UNLOCK_AND_COUNT_BYTES.iter().chain(changes.iter().copied().flatten()) {
         pc.write_port_word(port::CRTC_INDEX, change);

@@ -5,6 +5,7 @@ pub mod shapes;
 pub mod sprites;
 pub mod terrain;
 
+use mode13::demos::view::jet;
 use mode13::kit::canvas::Canvas;
 use mode13::kit::image::Image;
 use mode13::kit::three_d::{Backdrop, Light, Model, Object, Scene};
@@ -13,7 +14,6 @@ use terrain::Tiles;
 
 use super::world::enemy::Kind;
 use super::world::land::Land;
-use mode13::demos::view::jet;
 
 const SKY: Backdrop = Backdrop { sky: [44, 92, 190], horizon: [178, 202, 222], ground: [178, 202, 222] };
 

@@ -1,10 +1,10 @@
 //! How it all came out, and what the squadron makes of the player.
 
-use crate::demos::flight::show::panel;
 use mode13::guest::Pc;
 
 use super::sortie::Hand;
 use crate::demos::flight::art::colors::{CYAN, GREEN, RED, WHITE, YELLOW, grey};
+use crate::demos::flight::show::panel;
 use crate::demos::flight::show::view::Eye;
 use crate::demos::flight::sound::Tune;
 use crate::demos::flight::stage::{Motion, Stage};

@@ -10,6 +10,7 @@ use crate::demos::flight::controls::Nudge;
 use crate::demos::flight::scores::{LONGEST_NAME, PLACES, Score, Scores};
 use crate::demos::flight::stage::Stage;
 use crate::demos::flight::world::jet::Record;
+use crate::demos::flight::world::sorties::SORTIES;
 
 /// For a player who gives none.
 const CALL_SIGN: &str = "KESTREL";
@@ -20,7 +21,7 @@ fn draw(stage: &mut Stage, scores: &Scores, own: Option<usize>, hint: (u8, &str)
     pens.large.centre(screen, 17, YELLOW, "THE BEST PILOTS");
     for place in 0..PLACES {
         let line = scores.0.get(place).map_or(String::new(), |Score { points, sorties, name }| {
-            format!("{name:<16.15} {:<4} {points:>6}", "♦".repeat(4.min(*sorties as usize)))
+            format!("{name:<16.15} {:<4} {points:>6}", "♦".repeat(SORTIES.len().min(*sorties as usize)))
         });
         let color = if Some(place) == own {
             YELLOW

@@ -111,12 +111,7 @@ fn test_sound(pc: &mut Pc, stage: &mut Stage, megahertz: f64) -> String {
     let share = (100.0 * (1.0 - speed(pc, *timer) / megahertz)).max(0.0);
     match (sounds.audio().map(|audio| audio.format(pc)), settings.card()) {
         _ if settings.number(Setting::Volume) == 0 => "Silence.".into(),
-        (Some(format), _) => format!(
-            "{}-bit {} at {} Hz. All voices take {share:.0}% of the CPU.",
-            if format.wide { 16 } else { 8 },
-            if format.stereo { "stereo" } else { "mono" },
-            format.rate,
-        ),
+        (Some(format), _) => format!("{format}. All voices take {share:.0}% of the CPU."),
         (_, Card::Silent) => "Silence.".into(),
         (_, Card::Speaker) => "Beeps, and no music.".into(),
         (_, Card::AdLib) if sounds.has_fm => "FM music, and beeps from the PC speaker.".into(),
@@ -211,7 +206,7 @@ fn ask(pc: &mut Pc, stage: &mut Stage) -> Option<bool> {
     loop {
         for key in next_input(pc, stage).keys.presses() {
             match key {
-                Key::Y | Key::Enter | Key::N => return Some(*key != Key::N),
+                Key::Y | Key::Enter | Key::KeypadEnter | Key::N => return Some(*key != Key::N),
                 Key::Escape => return None,
                 _ => {}
             }

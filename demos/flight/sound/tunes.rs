@@ -1,6 +1,6 @@
 //! The music, sixteen rows to the bar. Each track repeats by itself, so a drum needs only one bar.
 
-use mode13::kit::sound::fm::{Instrument, Operator};
+use mode13::kit::sound::fm::Instrument;
 use mode13::kit::sound::{Song, Track};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,22 +12,14 @@ pub enum Tune {
     Lament,
 }
 
-/// Each operator's character, attenuation, attack and decay, and sustain and release.
-const fn instrument(modulator: [u8; 4], carrier: [u8; 4], feedback: u8) -> Instrument {
-    const fn operator([character, attenuation, attack_decay, sustain_release]: [u8; 4]) -> Operator {
-        Operator { character, attenuation, attack_decay, sustain_release, waveform: 0 }
-    }
-    Instrument { modulator: operator(modulator), carrier: operator(carrier), feedback }
-}
-
-const BRASS: Instrument = instrument([0x21, 22, 0x84, 0x17], [0x61, 4, 0x93, 0x18], 6);
-const FLUTE: Instrument = instrument([0x62, 38, 0x73, 0x26], [0x61, 4, 0x72, 0x16], 3);
-const BASS: Instrument = instrument([0x21, 13, 0xF7, 0x69], [0x21, 1, 0xF4, 0x2A], 5);
-const PAD: Instrument = instrument([0x61, 27, 0x52, 0x13], [0x21, 17, 0x42, 0x15], 6);
-const BELL: Instrument = instrument([0x04, 30, 0xF5, 0x85], [0x01, 14, 0xF4, 0xF5], 0);
-const KICK: Instrument = instrument([0x00, 10, 0xFA, 0xFA], [0x00, 0, 0xF7, 0xF8], 3);
-const SNARE: Instrument = instrument([0x2E, 0, 0xF0, 0x00], [0x00, 9, 0xF7, 0xF8], 7);
-const HAT: Instrument = instrument([0x2F, 0, 0xF0, 0x00], [0x0E, 22, 0xFA, 0xFA], 7);
+const BRASS: Instrument = Instrument::sines([0x21, 22, 0x84, 0x17], [0x61, 4, 0x93, 0x18], 6);
+const FLUTE: Instrument = Instrument::sines([0x62, 38, 0x73, 0x26], [0x61, 4, 0x72, 0x16], 3);
+const BASS: Instrument = Instrument::sines([0x21, 13, 0xF7, 0x69], [0x21, 1, 0xF4, 0x2A], 5);
+const PAD: Instrument = Instrument::sines([0x61, 27, 0x52, 0x13], [0x21, 17, 0x42, 0x15], 6);
+const BELL: Instrument = Instrument::sines([0x04, 30, 0xF5, 0x85], [0x01, 14, 0xF4, 0xF5], 0);
+const KICK: Instrument = Instrument::sines([0x00, 10, 0xFA, 0xFA], [0x00, 0, 0xF7, 0xF8], 3);
+const SNARE: Instrument = Instrument::sines([0x2E, 0, 0xF0, 0x00], [0x00, 9, 0xF7, 0xF8], 7);
+const HAT: Instrument = Instrument::sines([0x2F, 0, 0xF0, 0x00], [0x0E, 22, 0xFA, 0xFA], 7);
 
 /// Each word for this many rows.
 fn slowly(rows: usize, notes: &str) -> String {

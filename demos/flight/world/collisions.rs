@@ -11,7 +11,7 @@ use super::{Event, World, scatter};
 const FATAL_DESCENT: f64 = 85.0;
 const SCRAPE_DAMAGE: i32 = 25;
 const RAM_DAMAGE: i32 = 40;
-/// A target that falls frees this much of the hull's repair, and a missile.
+/// A target that falls mends this much of the hull.
 const REPAIR: i32 = 12;
 
 impl World {

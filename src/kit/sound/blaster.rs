@@ -1,5 +1,7 @@
 //! Talking to a Sound Blaster at port 220h, IRQ 7 and DMA 1 or 5.
 
+use std::fmt;
+
 use crate::guest::{Pc, port};
 
 const READY: u8 = 0xAA;
@@ -52,11 +54,6 @@ pub struct Format {
 }
 
 impl Format {
-    /// The bytes in a frame.
-    pub fn frame_bytes(self) -> usize {
-        1 << (u8::from(self.stereo) + u8::from(self.wide))
-    }
-
     /// Replaces `bytes` with these frames, left and right, in this format.
     pub fn encode(self, frames: &[[i16; 2]], bytes: &mut Vec<u8>) {
         let narrow = |sample: i16| (sample.saturating_add(0x80) >> 8) as u8 ^ 0x80;
@@ -69,6 +66,14 @@ impl Format {
             (false, true) => bytes.extend(mono.flat_map(i16::to_le_bytes)),
             (false, false) => bytes.extend(mono.map(narrow)),
         }
+    }
+}
+
+/// Such as `22050 Hz, 16-bit stereo`.
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (bits, channels) = (if self.wide { 16 } else { 8 }, if self.stereo { "stereo" } else { "mono" });
+        write!(f, "{} Hz, {bits}-bit {channels}", self.rate)
     }
 }
 

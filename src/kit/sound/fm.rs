@@ -43,6 +43,16 @@ pub struct Instrument {
     pub feedback: u8,
 }
 
+impl Instrument {
+    /// Of two sine waves. Each is given as the first four of an [`Operator`]'s fields.
+    pub const fn sines(modulator: [u8; 4], carrier: [u8; 4], feedback: u8) -> Instrument {
+        const fn sine([character, attenuation, attack_decay, sustain_release]: [u8; 4]) -> Operator {
+            Operator { character, attenuation, attack_decay, sustain_release, waveform: 0 }
+        }
+        Instrument { modulator: sine(modulator), carrier: sine(carrier), feedback }
+    }
+}
+
 /// Writes a register, and waits the 3.3 and 23 µs that an OPL2 needs by reading its status.
 pub fn write(pc: &mut Pc, register: u8, value: u8) {
     let wait = |pc: &mut Pc, reads| (0..reads).for_each(|_| _ = pc.read_port(port::FM_INDEX));

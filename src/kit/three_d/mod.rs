@@ -36,7 +36,7 @@ mod triangles;
 mod vertices;
 
 pub use camera::Camera;
-pub use formats::{Fetch, ModelError};
+pub use formats::ModelError;
 pub use glam;
 pub use lighting::{Fog, Light};
 pub use model::{Bounds, Material, Mesh, Model, Texture, Vertex};

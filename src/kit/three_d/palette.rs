@@ -16,8 +16,13 @@ pub const FOG_LEVELS: usize = 32;
 /// Four entries that, side by side, look like one colour, and then the single one that is nearest.
 pub type Mixture = [u8; 5];
 pub const UNDITHERED: usize = 4;
-/// Which of the four goes where, by row and column.
-pub const DITHER: [[usize; 2]; 2] = [[0, 2], [3, 1]];
+
+/// Which of a mixture's entries go in a row's even and odd columns.
+#[inline(always)]
+pub fn pattern(dither: bool, row: usize) -> [usize; 2] {
+    const DITHER: [[usize; 2]; 2] = [[0, 2], [3, 1]];
+    if dither { DITHER[row % 2] } else { [UNDITHERED; 2] }
+}
 
 /// What is behind everything: a blend from the top of the screen to the middle and on to the bottom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

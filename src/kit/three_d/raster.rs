@@ -8,7 +8,7 @@ use glam::Vec2;
 use wide::{f32x4, i32x4};
 
 use super::Fog;
-use super::palette::{DITHER, FOG_LEVELS, Palette, SHADES, UNDITHERED};
+use super::palette::{self, FOG_LEVELS, Palette, SHADES, UNDITHERED};
 use super::skin::Level;
 use crate::kit::canvas::{Canvas, Xy};
 
@@ -186,7 +186,7 @@ impl Target {
 
         let (width, mut covered, mut drawn) = (self.canvas.size().0 as usize, 0, 0);
         for y in top as usize..=bottom as usize {
-            let pattern = if brush.dither { DITHER[y % 2] } else { [UNDITHERED; 2] };
+            let pattern = palette::pattern(brush.dither, y);
             let row = y * width + left as usize..y * width + (right as usize | 3) + 1;
             let groups = self.canvas.pixels_mut()[row.clone()]
                 .as_chunks_mut::<4>()

@@ -5,7 +5,7 @@ use glam::{DMat4, DVec3, Vec2, Vec3};
 use super::clip::{Lens, Seen};
 use super::lighting::Lamps;
 use super::model::placements;
-use super::palette::{DITHER, UNDITHERED};
+use super::palette;
 use super::raster::Brush;
 use super::triangles::Pass;
 use super::vertices::Placement;
@@ -61,7 +61,7 @@ impl<'a> Shot<'a> {
         let canvas = &mut self.renderer.target.canvas;
         let width = canvas.size().0 as usize;
         for (y, row) in canvas.pixels_mut().chunks_exact_mut(width).enumerate() {
-            let pattern = if self.style.dither { DITHER[y % 2] } else { [UNDITHERED; 2] };
+            let pattern = palette::pattern(self.style.dither, y);
             let first = centre + slope.dot(Vec2::new(1.0, y as f32 + 0.5) - middle);
             let pair = |x: usize| {
                 let band = &bands[((first + slope.x * x as f32) as usize).min(bands.len() - 1)];

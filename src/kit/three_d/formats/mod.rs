@@ -46,7 +46,7 @@ fn damaged(cause: impl ToString) -> ModelError {
 }
 
 /// Reads the files that a model names, by the names that it has for them.
-pub type Fetch<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
+type Fetch<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 
 /// A model on its way in.
 struct Loading<'a> {
@@ -58,7 +58,7 @@ struct Loading<'a> {
 }
 
 impl Model {
-    /// Reads a model file. The ending of `name` tells the format.
+    /// Reads a model file. The ending of `name` tells the format, and `fetch` reads the files that it names.
     ///
     /// A texture or material file that cannot be read leaves a plain material, and a line in the
     /// warnings that come back with the model.
@@ -71,7 +71,11 @@ impl Model {
     /// assert_eq!((model.triangles(), warnings.len()), (2, 1));
     /// # Ok::<(), mode13::kit::three_d::ModelError>(())
     /// ```
-    pub fn load(name: &str, file: &[u8], fetch: Fetch) -> Result<(Model, Vec<String>), ModelError> {
+    pub fn load(
+        name: &str,
+        file: &[u8],
+        fetch: &mut dyn FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<(Model, Vec<String>), ModelError> {
         let read = match name.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase()).as_deref() {
             Some("szm") => szm::read,
             Some("obj") => obj::read,
