@@ -72,6 +72,7 @@ fn a_cube_without_normals_keeps_its_edges_however_it_was_saved() {
         CUBE.replace('\n', "\r").into_bytes(),
         CUBE.replace("f 1 4", "f 1 \\\n4").into_bytes(),
         commented,
+        format!("{}\x1a", CUBE.trim_end()).into_bytes(),
     ] {
         assert_eq!(load("CUBE.OBJ", &file, &[]).unwrap().0, clean);
     }
@@ -134,6 +135,19 @@ fn the_loose_ways_of_obj_exporters_lose_nothing() {
         (Vec3::splat(0.5), Some(0))
     );
     assert!(matches!(&warnings[..], [only] if only.contains("material c")), "{warnings:?}");
+}
+
+#[test]
+fn a_colour_is_read_however_it_was_typed_or_else_is_a_warning() {
+    let with = |line: &str| {
+        let (obj, mtl) = (format!("mtllib a.mtl\nusemtl a\n{CUBE}"), format!("newmtl a\n{line}"));
+        let (model, warnings) = load("a.obj", obj.as_bytes(), &[("a.mtl", mtl.as_bytes())]).unwrap();
+        (model.meshes[0].material.color, warnings)
+    };
+    for line in ["kd 1 0.5 0.25", "Kd 1 0.5 0.25 #orange", "Kd 1 0.5 0.25\x1a"] {
+        assert_eq!(with(line), (Vec3::new(1.0, 0.5, 0.25), Vec::new()), "{line:?}");
+    }
+    assert!(matches!(&with("Kd 1 0,5 0").1[..], [only] if only.contains("1 0,5 0 in a.mtl")));
 }
 
 #[test]

@@ -157,7 +157,7 @@ fn check_indices(indices: &[u32], vertices: usize) -> Result<(), ModelError> {
     }
 }
 
-/// Any of the three line ends becomes `\n`.
+/// Any of the three line ends becomes `\n`, and so does the Ctrl-Z that DOS's editors end a file with.
 fn text(file: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n").replace('\r', "\n")
+    encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n").replace(['\r', '\x1a'], "\n")
 }

@@ -1,10 +1,11 @@
-//! The MTL files that hold an OBJ's materials. A value that makes no sense is passed over.
+//! The MTL files that hold an OBJ's materials. A value that makes no sense is passed over, with a warning
+//! if it is the colour.
 
 use foldhash::HashMap;
 use glam::{Vec2, Vec3};
 
 use super::Loading;
-use super::obj::{joined_text, statement};
+use super::obj::{joined_text, statement, values};
 use crate::kit::three_d::Material;
 
 /// The materials of all the files that a model has named.
@@ -25,9 +26,7 @@ impl Library {
             (name, rest) = rest.split_at(end.map_or(rest.len(), |end| end + 4));
             let name = name.trim().trim_matches('"');
             match (loading.fetch)(name) {
-                Ok(file) => {
-                    self.add(&joined_text(&file), &name[..name.rfind(['/', '\\']).map_or(0, |at| at + 1)])
-                }
+                Ok(file) => self.add(name, &joined_text(&file), &mut loading.warnings),
                 Err(error) => {
                     self.lacks_a_file = true;
                     loading.warnings.push(format!("leaving out the materials in {name}: {error}"));
@@ -36,16 +35,22 @@ impl Library {
         }
     }
 
-    fn add(&mut self, text: &str, folder: &str) {
+    fn add(&mut self, file: &str, text: &str, warnings: &mut Vec<String>) {
+        let folder = &file[..file.rfind(['/', '\\']).map_or(0, |at| at + 1)];
         let mut current: Option<&mut (Material, Option<String>)> = None;
         for (keyword, rest) in text.lines().map(statement) {
-            match (keyword, &mut current) {
+            match (keyword.to_ascii_lowercase().as_str(), &mut current) {
                 ("newmtl", _) => current = Some(self.materials.entry(rest.into()).or_default()),
-                ("Kd", Some((material, _))) => material.color = color(rest).unwrap_or(material.color),
-                ("Ks", Some((material, _))) => {
+                ("kd", Some((material, _))) => match color(rest) {
+                    Some(color) => material.color = color,
+                    None => warnings.push(format!(
+                        "leaving out the colour {rest:.60} in {file}: it is not numbers such as 0.5 0.5 0.5"
+                    )),
+                },
+                ("ks", Some((material, _))) => {
                     material.shine = color(rest).map_or(material.shine, Vec3::max_element)
                 }
-                ("map_Kd", Some((material, texture))) => {
+                ("map_kd", Some((material, texture))) => {
                     *texture = Some([folder, texture_options(rest, material)].concat())
                 }
                 _ => {}
@@ -68,9 +73,9 @@ impl Library {
     }
 }
 
-fn color(values: &str) -> Option<Vec3> {
-    let values: Option<Vec<f32>> = values.split_ascii_whitespace().map(|word| word.parse().ok()).collect();
-    match values?[..] {
+fn color(rest: &str) -> Option<Vec3> {
+    let levels: Option<Vec<f32>> = values(rest).map(|word| word.parse().ok()).collect();
+    match levels?[..] {
         [grey] => Some(Vec3::splat(grey)),
         [red, green, blue, ..] => Some(Vec3::new(red, green, blue)),
         _ => None,

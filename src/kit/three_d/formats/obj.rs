@@ -74,6 +74,11 @@ pub fn statement(line: &str) -> (&str, &str) {
         .map_or((line, ""), |(keyword, rest)| (keyword, rest.trim_ascii()))
 }
 
+/// The words of a statement that holds only numbers, where a comment needs no blank after its sign.
+pub fn values(rest: &str) -> impl Iterator<Item = &str> {
+    rest.split_ascii_whitespace().take_while(|word| !word.starts_with('#'))
+}
+
 /// Faces in a row that have one name and one material.
 #[derive(Default)]
 struct Group<'a> {
@@ -97,7 +102,7 @@ struct Obj<'a> {
 
 impl<'a> Obj<'a> {
     fn take(&mut self, keyword: &str, rest: &'a str, has_line_end: bool) -> Result<(), &'static str> {
-        let mut words = rest.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
+        let mut words = values(rest);
         // Exporters spell NaN in many ways. A model can do without a normal or a texture coordinate.
         let or_zero = |word: &str| word.parse().ok().filter(|value: &f32| value.is_finite()).unwrap_or(0.0);
         match keyword {

@@ -35,7 +35,7 @@ fn number<T: std::str::FromStr>(word: Option<&str>, line: usize) -> Result<T, Mo
 
 pub fn read(file: &[u8], loading: &mut Loading) -> Result<(), ModelError> {
     let text = text(file);
-    let without_comment = |line| str::split(line, [';', '#', '\x1a']).next().unwrap_or_default().trim();
+    let without_comment = |line| str::split(line, [';', '#']).next().unwrap_or_default().trim();
     let mut lines = (1..).zip(text.lines().map(without_comment)).filter(|(_, line)| !line.is_empty());
     let mut next =
         || lines.next().map(|(place, line)| (place, line.split_whitespace())).ok_or(ModelError::CutOff);
