@@ -22,6 +22,15 @@ fn failed(cause: impl ToString) -> ImageError {
     ImageError(cause.to_string())
 }
 
+fn refused(error: image::ImageError) -> ImageError {
+    match error {
+        image::ImageError::Limits(_) => {
+            failed("it is larger than the limit of 16,384 pixels a side or 512 MB")
+        }
+        other => failed(other),
+    }
+}
+
 impl Image {
     /// The longest side.
     pub const MAX_SIDE: u32 = 16_384;
@@ -42,7 +51,7 @@ impl Image {
             format.ok_or(failed("it is not a PCX, BMP, PNG or JPEG file"))?,
         );
         reader.limits(limits());
-        Ok(Image(reader.decode().map_err(failed)?.into_rgb8()))
+        Ok(Image(reader.decode().map_err(refused)?.into_rgb8()))
     }
 
     /// The width and height.
@@ -96,8 +105,8 @@ fn decode_pcx(file: &[u8]) -> Result<Image, ImageError> {
     if u64::from(width * height) > 252 * file.len() as u64 {
         return Err(failed(format!("{width}x{height} is more pixels than it can hold")));
     }
-    limits().check_dimensions(width, height).map_err(failed)?;
-    limits().reserve_buffer(width, height, image::ColorType::Rgb8).map_err(failed)?;
+    limits().check_dimensions(width, height).map_err(refused)?;
+    limits().reserve_buffer(width, height, image::ColorType::Rgb8).map_err(refused)?;
     pcx_pixels(reader).map(Image).map_err(explain)
 }
 

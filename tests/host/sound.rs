@@ -326,3 +326,16 @@ fn an_mp4_is_refused_before_the_run_if_there_is_no_ffmpeg() {
     assert_fails(command.env("PATH", scratch.path("")).assert(), 2, &["a.mp4", "needs ffmpeg"]);
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 0);
 }
+
+#[test]
+fn a_wav_that_is_too_long_is_refused_by_its_header() {
+    let samples = Sound::MAX_SAMPLES as u32 + 2;
+    let format = [16, 0x1_0001, 8000, 8000, 0x8_0001].map(u32::to_le_bytes).concat();
+    let header =
+        [b"RIFF", &(36 + samples).to_le_bytes()[..], b"WAVEfmt ", &format, b"data", &samples.to_le_bytes()]
+            .concat();
+    // Zeroed pages take no memory until they are read.
+    let mut file = vec![0; header.len() + samples as usize];
+    file[..header.len()].copy_from_slice(&header);
+    assert_eq!(Sound::decode(file).unwrap_err(), mode13::kit::sound::SoundError::TooLong);
+}

@@ -236,6 +236,10 @@ fn voc_blocks_of_every_kind_decode() {
     wide[27] -= 8;
     assert_eq!(decoded(wide), Ok((44_100, 1, vec![1, 2, 3, 4, 5])));
 
+    let repeated =
+        |count: &[u8]| voc(&[(1, &[131, 0, 0x82]), (6, count), (2, &[0x81]), (3, &[0, 0, 131]), (7, &[])]);
+    assert_eq!(decoded(repeated(&[2, 0])), Ok((8000, 1, vec![512, 256, 0, 256, 0, 256, 0])));
+    assert_eq!(decoded(repeated(&[0xFF, 0xFF])), Ok((8000, 1, vec![512, 256, 0])));
     let mut padded = voc(&[(10, b"new"), (1, &[131, 0, 0x81])]);
     padded.splice(padded.len() - 1.., [0x1A; 9]);
     assert_eq!(decoded(padded), Ok((8000, 1, vec![256])));

@@ -245,6 +245,8 @@ fn bad_files_name_their_fault() {
         (error("a.stl", b""), "OBJ"),
         (error("a.plg", b"huge 4000000000 1\n0 0 0"), "cut off"),
         (error("a.plg", PLG.replace("2 3", "2 9").as_bytes()), "vertex 9"),
+        (error("a.plg", b"huge 3 40000001\n"), "limit of 40 million"),
+        (error("a.obj", &[b"f", &b" 1".repeat(40_000_003)[..]].concat()), "limit of 40 million"),
         (error("a.szm", &szm), "cut off"),
         (error("a.szm", b"SZM 00050001"), "version 00050001"),
         (

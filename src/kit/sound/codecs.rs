@@ -33,6 +33,7 @@ pub fn decode(file: Vec<u8>) -> Result<Sound, SoundError> {
     if let Some(channels @ 256..) = wav_channels(&file) {
         return Sound::new(1, channels.into(), Vec::new());
     }
+    let file_bits = 8 * file.len() as u64;
     // In a source that can seek, it would guess the length of an MP3 that states none.
     let stream = MediaSourceStream::new(Box::new(ReadOnlySource::new(Cursor::new(file))), Default::default());
     let probe = symphonia::default::get_probe();
@@ -44,6 +45,15 @@ pub fn decode(file: Vec<u8>) -> Result<Sound, SoundError> {
         .make_audio_decoder(parameters, &Default::default())
         .map_err(explain)?;
     // A program that writes to a pipe cannot know the length, and states about 2 GB instead.
+    let channels = parameters.channels.as_ref().map_or(1, |channels| channels.count() as u64);
+    // A compressed file can hold more than this, and is then refused as it is decoded.
+    let room = file_bits / u64::from(parameters.bits_per_coded_sample.unwrap_or(8).max(1));
+    if track
+        .num_frames
+        .is_some_and(|frames| frames.saturating_mul(channels).min(room) > Sound::MAX_SAMPLES as u64)
+    {
+        return Err(SoundError::TooLong);
+    }
     let promised = track.num_frames.filter(|&frames| frames < 250_000_000);
 
     let (mut samples, mut packet_samples, mut shape) = (Vec::new(), Vec::<i16>::new(), None);

@@ -1,4 +1,4 @@
-//! Creative Voice files. A part that is marked to repeat is read once.
+//! Creative Voice files. A part that is marked to repeat for ever is read once.
 
 use super::{Sound, SoundError};
 use crate::adpcm::{Decoder, Packing, widen};
@@ -10,6 +10,9 @@ const END: u8 = 0;
 const SOUND: u8 = 1;
 const MORE_SOUND: u8 = 2;
 const SILENCE: u8 = 3;
+const REPEAT: u8 = 6;
+const END_OF_REPEAT: u8 = 7;
+const FOR_EVER: u16 = 0xFFFF;
 /// Says how the next sound block is really to be played.
 const EXTENDED: u8 = 8;
 const NEW_SOUND: u8 = 9;
@@ -30,12 +33,25 @@ struct Reader {
     adpcm: Option<Decoder>,
     /// Silence that came before any sound said what the rate is.
     leading_micros: u64,
-    samples: Vec<i16>,
+    /// Where a part that repeats began, and how many more times it is played.
+    repeat: Option<(usize, u16)>,
+    /// All the samples so far, stored or not.
+    length: usize,
+    samples: Option<Vec<i16>>,
 }
 
 pub fn decode(file: &[u8]) -> Result<Sound, SoundError> {
+    // A few bytes can ask for hours of silence or repeats, so the samples are counted before any is stored.
+    let samples = Some(Vec::with_capacity(read(file, None)?.length));
+    let Reader { format: Some(format), samples: Some(samples), .. } = read(file, samples)? else {
+        return Err(SoundError::Empty);
+    };
+    Sound::new(format.rate, format.channels, samples)
+}
+
+fn read(file: &[u8], samples: Option<Vec<i16>>) -> Result<Reader, SoundError> {
     let first_block = Bytes::at(file, SIGNATURE.len()).u16()?;
-    let (mut rest, mut reader) = (Bytes(file), Reader::default());
+    let (mut rest, mut reader) = (Bytes(file), Reader { samples, ..Reader::default() });
     rest.take(first_block.into())?;
     while rest.0.first().is_some_and(|kind| ![END, PADDING].contains(kind)) {
         let [kind, a, b, c] = rest.array()?;
@@ -45,8 +61,7 @@ pub fn decode(file: &[u8]) -> Result<Sound, SoundError> {
             kind == NEW_SOUND && rest.0.len() == stated + 9 && !is_whole_block(&rest.0[stated..][..8]);
         reader.block(kind, rest.take(if is_from_sox { stated + 8 } else { stated })?)?;
     }
-    let format = reader.format.ok_or(SoundError::Empty)?;
-    Sound::new(format.rate, format.channels, reader.samples)
+    Ok(reader)
 }
 
 fn is_whole_block(bytes: &[u8]) -> bool {
@@ -80,10 +95,22 @@ impl Reader {
                 });
                 Ok(())
             }
+            (REPEAT, &[low, high]) => {
+                let more = Some(u16::from_le_bytes([low, high])).filter(|&more| more != FOR_EVER);
+                self.repeat = more.map(|more| (self.length, more));
+                Ok(())
+            }
+            (END_OF_REPEAT, _) => {
+                let Some((start, more)) = self.repeat.take() else { return Ok(()) };
+                let part = start..self.length;
+                self.add(part.len().saturating_mul(more.into()), |samples| {
+                    (0..more).for_each(|_| samples.extend_from_within(part.clone()))
+                })
+            }
             (SOUND | NEW_SOUND | SILENCE | EXTENDED, _) => {
                 Err(SoundError::Damaged(format!("a block of type {kind} has the wrong size")))
             }
-            // Markers, text, repeats, and whatever else a reader is allowed not to know.
+            // Markers, text, and whatever else a reader is allowed not to know.
             _ => Ok(()),
         }
     }
@@ -108,20 +135,16 @@ impl Reader {
             return Ok(());
         };
         let frames = (micros.saturating_mul(format.rate.into()) / 1_000_000) as usize;
-        let length = frames.saturating_mul(format.channels).saturating_add(self.samples.len());
-        if length > Sound::MAX_SAMPLES {
-            return Err(SoundError::TooLong);
-        }
-        self.samples.resize(length, 0);
-        Ok(())
+        let count = frames.saturating_mul(format.channels);
+        self.add(count, |samples| samples.resize(samples.len() + count, 0))
     }
 
     fn append(&mut self, data: &[u8]) -> Result<(), SoundError> {
         let format =
             self.format.ok_or_else(|| SoundError::Damaged("it continues a sound that never began".into()))?;
-        match (format.codec, format.channels) {
-            (0, _) => self.samples.extend(data.iter().map(|&sample| widen(sample))),
-            (4, _) => self.samples.extend(data.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair))),
+        let new: Vec<i16> = match (format.codec, format.channels) {
+            (0, _) => data.iter().map(|&sample| widen(sample)).collect(),
+            (4, _) => data.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect(),
             (codec @ 1..=3, 1) => {
                 self.unpack([Packing::Bits4, Packing::Bits3, Packing::Bits2][usize::from(codec - 1)], data)
             }
@@ -130,21 +153,33 @@ impl Reader {
                     "VOC encoding {codec} with {channels} channels"
                 )));
             }
+        };
+        self.add(new.len(), |samples| samples.extend(new))
+    }
+
+    fn add(&mut self, count: usize, store: impl FnOnce(&mut Vec<i16>)) -> Result<(), SoundError> {
+        self.length = self.length.saturating_add(count);
+        if self.length > Sound::MAX_SAMPLES {
+            return Err(SoundError::TooLong);
+        }
+        if let Some(samples) = &mut self.samples {
+            store(samples);
         }
         Ok(())
     }
 
-    fn unpack(&mut self, packing: Packing, data: &[u8]) {
+    fn unpack(&mut self, packing: Packing, data: &[u8]) -> Vec<i16> {
+        let mut samples = Vec::new();
         for &byte in data {
             match &mut self.adpcm {
-                Some(decoder) => self
-                    .samples
+                Some(decoder) => samples
                     .extend((0..packing.samples()).map(|place| widen(decoder.decode(packing, byte, place)))),
                 None => {
                     self.adpcm = Some(Decoder::new(byte));
-                    self.samples.push(widen(byte));
+                    samples.push(widen(byte));
                 }
             }
         }
+        samples
     }
 }

@@ -8,6 +8,7 @@ mod plg;
 mod szm;
 mod three_ds;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io;
 
@@ -158,6 +159,9 @@ fn check_indices(indices: &[u32], vertices: usize) -> Result<(), ModelError> {
 }
 
 /// Any of the three line ends becomes `\n`, and so does the Ctrl-Z that DOS's editors end a file with.
-fn text(file: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n").replace(['\r', '\x1a'], "\n")
+fn text(file: &[u8]) -> Cow<'_, str> {
+    match encoding_rs::UTF_8.decode(file).0 {
+        plain if !plain.contains('\r') && !plain.contains('\x1a') => plain,
+        text => text.replace("\r\n", "\n").replace(['\r', '\x1a'], "\n").into(),
+    }
 }

@@ -5,7 +5,7 @@ use glam::{DMat4, DVec3, Vec2, Vec3};
 
 use super::mtl::Library;
 use super::{Loading, ModelError, damaged, text};
-use crate::kit::three_d::{Bounds, Mesh, Vertex};
+use crate::kit::three_d::{Bounds, Mesh, Model, Vertex};
 
 /// A blank that stands for the line end after a backslash.
 const GOES_ON: &str = "\x0C";
@@ -13,6 +13,7 @@ const NONE: u32 = u32::MAX;
 const NOT_NUMBERS: &str = "it is cut off, or has something that is not a number";
 
 pub fn read(file: &[u8], loading: &mut Loading) -> Result<(), ModelError> {
+    refuse_too_many(file)?;
     let (text, mut obj, mut library) = (joined_text(file), Obj::default(), Library::default());
     for (place, line) in text.split_inclusive('\n').enumerate() {
         let (keyword, rest) = statement(line);
@@ -49,6 +50,18 @@ pub fn read(file: &[u8], loading: &mut Loading) -> Result<(), ModelError> {
         loading.add(mesh)?;
     }
     Ok(())
+}
+
+/// A quick count, so that a model that is too large does not fill the memory first.
+fn refuse_too_many(file: &[u8]) -> Result<(), ModelError> {
+    let faces = file.split(|&byte| byte == b'\n').filter_map(|line| line.strip_prefix(b"f "));
+    let corners = |face: &[u8]| {
+        face.split(u8::is_ascii_whitespace).filter(|word| word.last().is_some_and(u8::is_ascii_digit)).count()
+    };
+    // A corner takes at least two bytes.
+    let is_too_large = file.len() > 2 * Model::MAX_TRIANGLES
+        && faces.map(|face| corners(face).saturating_sub(2)).sum::<usize>() > Model::MAX_TRIANGLES;
+    if is_too_large { Err(ModelError::TooLarge) } else { Ok(()) }
 }
 
 /// The text, with one statement to a line.

@@ -6,7 +6,7 @@ use foldhash::HashMapExt;
 use glam::Vec3;
 
 use super::{Loading, ModelError, check_indices, damaged, text};
-use crate::kit::three_d::{Material, Mesh, Vertex};
+use crate::kit::three_d::{Material, Mesh, Model, Vertex};
 
 /// A colour is a place in the book's palette, whose high four bits pick a ramp of shades. These are near their hues.
 const RAMPS: [[u8; 3]; 16] = [
@@ -43,6 +43,9 @@ pub fn read(file: &[u8], loading: &mut Loading) -> Result<(), ModelError> {
     let (line, mut words) = next()?;
     let name = words.next().unwrap_or_default();
     let (points, polygons): (usize, usize) = (number(words.next(), line)?, number(words.next(), line)?);
+    if polygons > Model::MAX_TRIANGLES {
+        return Err(ModelError::TooLarge);
+    }
     let mut whole = Mesh::default();
     for _ in 0..points {
         let (line, mut words) = next()?;
