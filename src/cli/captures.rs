@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use mode13::Machine;
-use mode13::capture::{Camera, Output, Video, Wav};
+use mode13::capture::{Camera, Golden, Output, Video, Wav};
 use mode13::script::{Recorder, Setup};
 
 use crate::args::Run;
@@ -93,8 +93,13 @@ fn refuse_shared_files(args: &Run, program: &str) -> io::Result<()> {
     let for_guest = args.args.iter().map(|argument| ("the guest's argument", Path::new(argument)));
     // The program may be inside an archive.
     let program = Path::new(program).ancestors().map(|path| ("the program", path));
-    let mut seen: Vec<_> =
-        for_guest.chain(program).filter_map(|(what, path)| Some((what, real_file(path)?))).collect();
+    let beside: Vec<_> = args.expect.iter().flat_map(|path| Golden::files_beside(path)).collect();
+    let beside = beside.iter().map(|path| ("what --expect writes", path.as_path()));
+    let mut seen: Vec<_> = for_guest
+        .chain(program)
+        .chain(beside)
+        .filter_map(|(what, path)| Some((what, real_file(path)?)))
+        .collect();
     for (option, path) in options {
         let Some(file) = path.as_deref().and_then(real_file) else { continue };
         if let Some((other, _)) = seen.iter().find(|(_, earlier)| *earlier == file) {

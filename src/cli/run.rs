@@ -88,10 +88,7 @@ pub fn run(args: Run) -> Result<u8, Failure> {
     let status = judge(ending, &args, &machine)?;
     if ending != Ending::Interrupted {
         replay.map_or(Ok(()), |replay| check_replay(&replay, ending, &mut machine))?;
-        golden.map_or(Ok(()), |golden| golden.check(machine.frame())).map_err(|mismatch| match ending {
-            Ending::Exited(_) => Failure::check(format!("{mismatch} (the guest had ended by then)")),
-            _ => Failure::check(mismatch),
-        })?;
+        golden.map_or(Ok(()), |golden| check_picture(&golden, ending, &mut machine))?;
     }
     // Many programs never look whether a save has worked.
     if status == 0 && notices.has_failed_to_save {
@@ -119,6 +116,19 @@ fn judge(ending: Ending, args: &Run, machine: &Machine) -> Result<u8, Failure> {
             Failure::cannot_go_on(format!("{what_happened}; give it more keys with --type TEXT, --type - (standard input) or --input, or a limit with --for"))
         }),
     }
+}
+
+fn check_picture(golden: &Golden, ending: Ending, machine: &mut Machine) -> Result<(), Failure> {
+    // What a guest leaves when it fails is no picture to keep.
+    match (golden.check(machine.frame(), !matches!(ending, Ending::Exited(1..))), ending) {
+        (Ok(false), _) => {}
+        (Ok(true), _) => say("the frame is now the golden picture; look at it before you commit it"),
+        (Err(mismatch), Ending::Exited(status)) => {
+            return Err(Failure::check(format!("the guest had ended with status {status}, and {mismatch}")));
+        }
+        (Err(mismatch), _) => return Err(Failure::check(mismatch)),
+    }
+    Ok(())
 }
 
 fn check_replay(replay: &Replay, ending: Ending, machine: &mut Machine) -> Result<(), Failure> {

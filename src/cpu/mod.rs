@@ -79,7 +79,6 @@ pub struct Cpu {
     next_look: Time,
     patience: u64,
     vain_looks: u32,
-    next_sample: Time,
     breakpoints: Vec<Breakpoint>,
     hit: Option<Breakpoint>,
     /// No instruction has run since the breakpoints were set, so one that is here has been seen.
@@ -109,7 +108,6 @@ impl Cpu {
             next_look: if skip_idle { Time::ZERO } else { Time::NEVER },
             patience: idle::SHORTEST_PATIENCE,
             vain_looks: 0,
-            next_sample: Time::ZERO,
             breakpoints: Vec::new(),
             hit: None,
             is_leaving: false,
@@ -171,7 +169,6 @@ impl Cpu {
             } else if !self.is_free(bus) || self.is_leaving || self.breakpoints.contains(&Breakpoint::Step) {
                 self.step(bus, firmware)?;
             } else if bus.now() >= self.next_look && self.breakpoints.is_empty() {
-                self.sample_next(bus);
                 self.look_for_polling(bus, firmware)?;
             } else {
                 self.run_quickly(bus, firmware)?;
@@ -243,7 +240,8 @@ impl Cpu {
     fn run_quickly(&mut self, bus: &mut Bus, firmware: &mut dyn Firmware) -> Result<(), Halt> {
         const LONGEST_RUN: Time = Time::from_secs(1);
         let look = if self.breakpoints.is_empty() { self.next_look } else { Time::NEVER };
-        let (latest, mut now) = (bus.horizon().min(look).min(bus.now() + LONGEST_RUN), bus.now());
+        let latest = bus.horizon().min(look).min(sampling::next_due(bus)).min(bus.now() + LONGEST_RUN);
+        let mut now = bus.now();
         self.load(bus);
         self.compiler.prepare();
         let Some(mut ops) = self.cache.find(self.state.code()) else { return self.step(bus, firmware) };
@@ -276,6 +274,7 @@ impl Cpu {
             now = Time::from_picos(end.wrapping_sub(time_left as u64));
             if undone == 0 {
                 self.busy_until = now;
+                self.sample(bus, self.state.code(), now);
                 return Ok(());
             }
 
@@ -285,6 +284,7 @@ impl Cpu {
                 let op = ops[0];
                 return self.run_in_full(bus, firmware, &op);
             }
+            bus.instruction = Some(ops[0].at.into());
             let mut socket = Socket::new(bus, &[]);
             let (then, cost) = execute(&mut self.state, &mut socket, &ops[0]);
             let (cost, used_video) = (Time::from_picos(cost).max(socket.bus_time), socket.used_video);
@@ -306,6 +306,7 @@ impl Cpu {
             (self.hit, self.busy_until) = (Some(here), bus.now());
             return Ok(());
         }
+        bus.instruction = Some(op.at.into());
         let mut socket = Socket::new(bus, &self.breakpoints);
         let (then, cost) = execute(&mut self.state, &mut socket, op);
         let has_stepped = self.breakpoints.contains(&Breakpoint::Step) && !self.state.repeating;
@@ -322,6 +323,9 @@ impl Cpu {
         then: Then,
         cost: Time,
     ) -> Result<(), Halt> {
+        if then == Then::Service && bus.is_traffic_logged() {
+            bus.instruction = Some(self.to_blame(bus, at).into());
+        }
         let more = match then {
             Then::Next => Time::ZERO,
             Then::Elsewhere => {
@@ -340,10 +344,8 @@ impl Cpu {
         if std::mem::take(&mut self.state.is_starting) && self.breakpoints.contains(&Breakpoint::Entry) {
             self.hit = Some(Breakpoint::Entry);
         }
-        if cost + more >= sampling::SPACING {
-            self.sample(bus, at);
-        }
         self.busy_until = bus.now() + cost + more;
+        self.sample(bus, at, self.busy_until);
         Ok(())
     }
 }

@@ -111,15 +111,19 @@ pub fn run(call: &mut Call, line: &str) -> Option<Regs> {
         shell::fail(call, line, "this DOS has no pipes, and redirects only output");
         return None;
     }
-    let Some((before, rest)) = line.split_once('>') else { return commands::run(call, line) };
-    let (target, after) = first_word(rest.trim_start_matches('>'));
-    if let Err(error) = shell::redirect_output(call, target, rest.starts_with('>')) {
+    // Of several redirections the last counts. Windows's `2>&1` has nothing to do here.
+    let (mut command, mut target) = (line.replace("2>&1", ""), None);
+    while let Some((before, rest)) = command.split_once('>') {
+        let (path, after) = first_word(rest.trim_start_matches('>'));
+        let (path, next) = path.split_at(path.find('>').unwrap_or(path.len()));
+        target = Some((path.to_string(), rest.starts_with('>')));
+        command = format!("{before}{}", format!("{next}{after}").trim_end());
+    }
+    if let Some(Err(error)) = target.map(|(path, appends)| shell::redirect_output(call, &path, appends)) {
         shell::fail(call, line, error);
         return None;
     }
-    // Windows's `2>&1` has nothing to do here.
-    let after = after.split_once("2>").map_or(after, |(after, _)| after);
-    commands::run(call, &format!("{before}{}", after.trim_end()))
+    commands::run(call, &command)
 }
 
 /// What follows an IF's condition, if that holds.

@@ -28,14 +28,21 @@ pub fn files(call: &mut Call, name: &str) -> Answer<Vec<String>> {
 /// Sources that go to one file are joined.
 fn copy(call: &mut Call, operands: &str) -> Answer {
     let spaced = operands.replace('+', " + ");
-    let words: Vec<&str> =
-        spaced.split_whitespace().map(without_switches).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = spaced
+        .split_whitespace()
+        .map(without_switches)
+        .filter(|word| !word.is_empty() && !word.starts_with('/'))
+        .collect();
     let operands = words.join(" ").replace(" + ", "+");
     let (sources, target) = first_word(&operands);
-    // With no target, those after the first are added to it.
+    // With no target, sources that are joined take the first one's name.
     let target = Some(target.trim()).filter(|target| !target.is_empty());
-    let (folder, name) =
-        inside_if_folder(call, target.or(sources.split_once('+').map(|(first, _)| first)).unwrap_or("."))?;
+    let (folder, name) = inside_if_folder(
+        call,
+        target
+            .or(sources.split_once('+').and_then(|(first, _)| first.rsplit(['\\', '/']).next()))
+            .unwrap_or("."),
+    )?;
     let sources: Answer<Vec<_>> = sources.split('+').map(|name| files(call, name)).collect();
     let mut targets = BTreeMap::<String, Vec<u8>>::new();
     for source in sources?.concat() {

@@ -105,7 +105,7 @@ fn attributes(call: &mut Call, named: (String, String)) -> Answer<u16> {
         return Ok(FOLDER);
     }
     let path = names::file(call, named)?;
-    if shell::is_at(&path) || drive::exists(call, &path)? { Ok(ARCHIVE) } else { Err(DosError::FileNotFound) }
+    if path == shell::NAME || drive::exists(call, &path)? { Ok(ARCHIVE) } else { Err(DosError::FileNotFound) }
 }
 
 pub fn rename(call: &mut Call, named: (String, String), new: (String, String)) -> Answer {
@@ -129,7 +129,8 @@ pub fn matching(call: &mut Call, (folder, name): &(String, String)) -> Answer<Ve
     existing_folder(call, (folder.clone(), String::new()))?;
     let dots = [".\\", "..\\"].into_iter().filter(|_| !folder.is_empty()).map(|dots| (dots.to_string(), 0));
     // Programs look for the shell before they run it. No wildcard finds it.
-    let shell = shell::is_at(name).then(|| (name.clone(), shell::image().len() as u64));
+    let shell =
+        (folder.is_empty() && name == shell::NAME).then(|| (name.clone(), shell::image().len() as u64));
     let (all, pattern) = (dots.chain(drive::list(call, folder)?).chain(shell), names::pattern(name));
     Ok(all.filter(|(name, _)| names::matches(&pattern, name.trim_end_matches('\\'))).collect())
 }

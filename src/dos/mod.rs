@@ -50,7 +50,6 @@ struct Dos {
     shells: Vec<shell::Shell>,
     ems: ems::Ems,
     xms: xms::Xms,
-    date: jiff::civil::Date,
     last_error: u16,
     /// The settings of BREAK and VERIFY, which make no difference here.
     switches: [u8; 2],
@@ -71,7 +70,6 @@ impl Computer {
         computer.with_call(board, |call| {
             rom::install(call);
             arena::install(call);
-            calendar::install(call);
             shell::start_first(call, commands);
         });
         computer

@@ -17,6 +17,7 @@ use crate::hardware::event::EventKind;
 use crate::hardware::sound_blaster::SoundCard;
 use crate::time::Time;
 
+pub const NAME: &str = "COMMAND.COM";
 const LONGEST_TAIL: usize = 126;
 /// The status of a run whose last command could not be started.
 const NOT_STARTED: u8 = 2;
@@ -59,9 +60,9 @@ impl Shell {
     }
 }
 
-/// It is in every folder, and takes the place of any other of its name.
+/// It runs from every folder, and takes the place of any other of its name.
 pub fn is_at(path: &str) -> bool {
-    split(path).1 == "COMMAND.COM"
+    split(path).1 == NAME
 }
 
 /// A program that is a jump into ROM.

@@ -55,6 +55,7 @@ pub struct Pc<'host> {
     args: Vec<String>,
     interrupts: interrupts::State,
     shared: shared::Store,
+    unwinding: process::Unwinding,
 }
 
 impl Pc<'_> {

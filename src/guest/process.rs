@@ -4,6 +4,7 @@
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
+use std::thread;
 
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
@@ -32,6 +33,12 @@ pub enum Resume {
 struct Exit(u8);
 struct Dropped;
 
+/// Whose stack is being unwound. The thread can only say that some stack on it is, the host's or any guest's.
+pub struct Unwinding {
+    own: bool,
+    others: bool,
+}
+
 /// The host's end of a guest.
 pub struct Process {
     /// Absent only while the guest is running.
@@ -45,7 +52,14 @@ impl Process {
         let coroutine = Coroutine::with_stack(stack, move |host: &Suspender, first| {
             let Resume::Run(board) = first else { return };
             let (interrupts, shared) = (interrupts::State::new(), Default::default());
-            let pc = &mut Pc { board: Some(board), host, args, interrupts, shared };
+            let pc = &mut Pc {
+                board: Some(board),
+                host,
+                args,
+                interrupts,
+                shared,
+                unwinding: Unwinding { own: false, others: thread::panicking() },
+            };
             let mut payload = catch(|| pc.live(main));
             if !payload.is::<Dropped>() {
                 payload = catch(|| pc.end(Err(Crash::Panic(message(&*payload)))));
@@ -115,6 +129,7 @@ impl Pc<'_> {
 
     /// After an exit the BIOS goes on ticking, as at the DOS prompt. After a panic only the beam moves.
     fn end(&mut self, ending: Result<u8, Crash>) -> Never {
+        self.unwinding.own = false;
         let alive = ending.is_ok();
         self.board().signs.ending = Some(ending);
         self.bus().stop_now();
@@ -133,6 +148,7 @@ impl Pc<'_> {
             Ok(()) => 0,
             Err(payload) => payload.downcast::<Exit>().unwrap_or_else(|other| panic::resume_unwind(other)).0,
         };
+        self.unwinding.own = false;
         self.bus().write_bytes(0, &vectors);
         self.restore_interrupts(interrupts);
         self.args = args;
@@ -142,20 +158,25 @@ impl Pc<'_> {
 
     /// Ends the program with this status. Returning from the guest's function is `exit(0)`.
     pub fn exit(&mut self, status: u8) -> ! {
-        panic::resume_unwind(Box::new(Exit(status)))
+        self.unwind(Box::new(Exit(status)))
     }
 
     #[cold]
     pub(super) fn suspend(&mut self) {
         let board = self.board.take().expect("a running guest has the board");
-        let is_unwinding = std::thread::panicking();
-        match self.host.suspend(board) {
-            Resume::Run(board) => self.board = Some(board),
-            Resume::Unwind(board) if is_unwinding => self.board = Some(board),
-            Resume::Unwind(board) => {
-                self.board = Some(board);
-                panic::resume_unwind(Box::new(Dropped));
-            }
+        self.unwinding.own |= thread::panicking() && !self.unwinding.others;
+        let resume = self.host.suspend(board);
+        self.unwinding.others = thread::panicking() && !self.unwinding.own;
+        let is_dropped = matches!(resume, Resume::Unwind(_));
+        let (Resume::Run(board) | Resume::Unwind(board)) = resume;
+        self.board = Some(board);
+        if is_dropped && !self.unwinding.own {
+            self.unwind(Box::new(Dropped));
         }
+    }
+
+    fn unwind(&mut self, payload: Box<dyn Any + Send>) -> ! {
+        self.unwinding.own = true;
+        panic::resume_unwind(payload)
     }
 }

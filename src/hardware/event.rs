@@ -77,6 +77,8 @@ pub enum EventKind {
         length: u32,
         /// The top scan lines of the first and last rows of pixels or text that are in view and have changed.
         changed: Option<RangeInclusive<u16>>,
+        /// CS:IP of the x86 instruction that wrote them, as in [`EventKind::Running`].
+        instruction: Option<u32>,
     },
     /// Bus traffic: a chip asked for this IRQ.
     IrqRaised(u8),
@@ -95,10 +97,10 @@ pub enum EventKind {
     },
     /// Timing: a sample of where an x86 CPU is at work, about every 100 µs. A BIOS or DOS service counts as its INT.
     Running {
-        /// CS.
-        segment: u16,
-        /// IP.
-        offset: u16,
+        /// CS:IP, which converts into a [`FarPointer`](crate::guest::FarPointer).
+        instruction: u32,
+        /// The time that it stands for.
+        time: Time,
         /// The code from there on.
         code: Vec<u8>,
     },

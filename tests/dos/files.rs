@@ -217,3 +217,12 @@ fn a_snapshot_is_refused_by_a_machine_whose_files_cannot_be_put_back() {
     other.named(0x3C00, 0, "OUT.TXT").unwrap();
     assert!(other.machine.restore(&snapshot).unwrap_err().to_string().contains("OUT.TXT"));
 }
+
+#[test]
+fn no_day_is_lost_when_the_program_takes_the_bioss_midnight_flag() {
+    let caller =
+        &mut Caller::on(Machine::builder().clock("1999-06-10T23:59:59".parse().unwrap()), files(&[]));
+    // Sleeps for 40 ticks, and asks INT 1Ah for the count.
+    assert_eq!(caller.run(&[0xB1, 40, 0xF4, 0xE2, 0xFD, 0xCD, 0x1A], Default::default()).al(), 1);
+    assert_eq!(caller.int(0x21, [0x2A00, 0, 0, 0]).dl(), 11);
+}

@@ -225,6 +225,10 @@ fn switches_and_redirections_may_stand_anywhere() {
         ("copy/b a+b c/v\ntype c", "ab"),
         ("copy a+b\ntype a", "ab"),
         (">c echo first\necho >>c second\ntype c", "first\n second\n"),
+        ("copy a c /z\ntype c", "a"),
+        ("md d\ncopy a d\ncopy d\\a+b\ntype d\\a\ntype a", "aab"),
+        ("echo hi>c>d 2>&1\ntype d", "hi\n"),
+        ("md d\nif exist d\\command.com echo a shell", ""),
         ("if exist %comspec% echo a shell", "a shell\n"),
     ] {
         assert_eq!(finish(batch(lines)), (0, printed.into()), "{lines}");

@@ -36,6 +36,7 @@ fn a_wrong_call_is_refused_before_the_run() {
         ("guess --video a.avi", &["a.avi", ".mp4"]),
         ("guess --record .", &["cannot write ."]),
         ("guess --save-dir text.png", &["text.png"]),
+        ("guess --expect a.png --screenshot a.actual.png", &["--expect", "--screenshot"]),
         ("guess --video a.png --screenshot ./a.png", &["--video", "--screenshot"]),
     ] {
         assert_fails(scratch.run(&format!("run --headless {options}")).stdout(""), 2, words);

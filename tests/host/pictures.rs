@@ -115,6 +115,13 @@ fn the_command_makes_checks_and_accepts_a_golden_picture_and_keeps_its_kind() {
     accept();
     assert_eq!(png(&scratch, "golden/a.png").info().size(), (320, 200));
     assert_eq!(fs::read_dir(scratch.path("golden")).unwrap().count(), 1);
+
+    fs::write(scratch.path("golden/a.png"), "damaged").unwrap();
+    let mut failing = scratch.command("run light --headless --expect golden/a.png -- --typo");
+    assert!(!failing.env("MODE13_ACCEPT", "1").output().unwrap().status.success());
+    assert_eq!(scratch.text("golden/a.png"), "damaged");
+    accept();
+    scratch.run(check).success();
 }
 
 /// Decodes a whole video. Returns its size, its length in seconds and its shortest frame.

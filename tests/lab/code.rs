@@ -46,3 +46,23 @@ fn a_tear_names_the_copy_that_made_it_and_a_service_its_caller() {
         ((0x103, 0x103), "int 0x10")
     );
 }
+
+#[test]
+fn short_loops_get_their_true_shares() {
+    // REP STOSW takes 7 + 4 clocks a word, here 807. Then two loops of 211 turns of 8 clocks, at 10Bh and 111h.
+    let turns = [0xB9, 211, 0, 0x40, 0xE2, 0xFD];
+    let stats =
+        measure(&mut dos(&[&[0xBF, 0, 0x10, 0xB9, 200, 0, 0xF3, 0xAB], &turns, &turns, &[0xEB, 0xEA]]), 2000);
+    let share = |first| stats.hot_code.iter().find(|spot| spot.code.first == first).unwrap().share;
+    [(0x106, 807.0), (0x10B, 1688.0), (0x111, 1688.0)]
+        .into_iter()
+        .for_each(|(first, clocks)| assert_near(share(first), clocks / (807.0 + 2.0 * 1688.0), 0.02));
+}
+
+#[test]
+fn a_tear_names_the_store_and_not_the_loop_that_takes_the_time() {
+    // 109h: spends 30 turns on nothing, and then stores at 10Eh. The colour changes at each wrap.
+    let slow = [0xB9, 30, 0, 0xE2, 0xFE, 0xAA, 0x83, 0xFF, 0x01, 0x14, 0x00, 0xEB, 0xF3];
+    let stats = measure(&mut dos(&[MODE_13H, &slow]), 2000);
+    assert!(stats.frames.torn > 0 && stats.frames.tears.iter().all(|tear| tear.code.unwrap().first == 0x10E));
+}

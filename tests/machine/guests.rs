@@ -147,7 +147,7 @@ fn a_machine_can_be_dropped_while_its_guest_is_in_a_destructor() {
     }
     let chatter: fn(&mut Pc) = |pc| mode13::kit::console::print(pc, &"x".repeat(5000));
     // The one that waits for a key can never end.
-    for (last, ends) in [(chatter, true), (|pc| _ = keys::read(pc), false)] {
+    for (last, ends) in [(chatter, true), (|pc| _ = keys::read(pc), false), (chatter, true)] {
         let ended = Rc::new(Cell::new(false));
         let flag = ended.clone();
         let mut machine = Machine::with_guest(move |pc| Last(pc, last, flag).0.exit(0));
@@ -155,6 +155,10 @@ fn a_machine_can_be_dropped_while_its_guest_is_in_a_destructor() {
         drop(machine);
         assert_eq!(ended.get(), ends);
     }
+    let held = Rc::new(());
+    let share = held.clone();
+    Machine::with_guest(move |pc| _ = (share, keys::read(pc))).step_ticks(1).unwrap();
+    assert_eq!(Rc::strong_count(&held), 1);
 }
 
 #[test]

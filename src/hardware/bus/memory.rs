@@ -121,7 +121,12 @@ impl Bus {
         self.disturb();
         if self.log_traffic {
             let changed = self.vga.write_watched(self.now, address, bytes);
-            self.log(EventKind::VideoWrite { address, length: bytes.len() as u32, changed });
+            self.log(EventKind::VideoWrite {
+                address,
+                length: bytes.len() as u32,
+                changed,
+                instruction: self.instruction,
+            });
         } else {
             self.vga.write_memory(self.now, address, bytes);
         }

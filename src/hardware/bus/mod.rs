@@ -104,6 +104,8 @@ pub struct Bus {
     events: Vec<Event>,
     /// Whether anybody wants to hear of every write and interrupt.
     pub log_traffic: bool,
+    /// CS:IP of the x86 instruction that is using the bus, for the log.
+    pub instruction: Option<u32>,
     ledger: Ledger,
     reported: BTreeSet<Unsupported>,
     /// Until when the accesses since [`Bus::begin_poll`] would give the same again and change nothing.
@@ -139,6 +141,7 @@ impl Bus {
             signals: Signals::default(),
             events: Vec::new(),
             log_traffic: false,
+            instruction: None,
             ledger: Ledger::default(),
             reported: BTreeSet::new(),
             steady_until: Time::ZERO,

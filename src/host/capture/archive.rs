@@ -32,7 +32,7 @@ impl Archive {
         Ok(archive)
     }
 
-    /// Puts the entries of one folder on the self.disk.
+    /// Puts the entries of one folder on the disk.
     fn lay_out(&mut self, entries: Vec<Entry>, [long, short]: [&str; 2]) {
         let mut groups: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
         for (mut names, contents) in entries {

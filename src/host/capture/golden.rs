@@ -27,7 +27,7 @@ impl Golden {
     /// Reads the picture. One that is not there yet matches no frame.
     pub fn load(path: impl AsRef<Path>) -> io::Result<Golden> {
         let picture = match Picture::load(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) if error.kind() == io::ErrorKind::NotFound || is_accepting() => None,
             other => Some(other?),
         };
         Ok(Golden { picture, path: path.as_ref().into() })
@@ -36,18 +36,18 @@ impl Golden {
     /// Compares every pixel's colour. If any differs, writes `NAME.actual.png` and `NAME.diff.png` beside the
     /// picture; the second has the differences in magenta. If none does, removes those.
     ///
-    /// With `MODE13_ACCEPT=1` in the environment, a picture that is missing or different is replaced by the frame
-    /// instead. Look at it before you commit it.
-    pub fn check(&self, frame: &Frame) -> Result<(), Mismatch> {
-        let actual = self.take(frame);
-        let [actual_path, diff_path] =
-            ["actual.png", "diff.png"].map(|ending| self.path.with_extension(ending));
+    /// With `may_accept`, and `MODE13_ACCEPT=1` in the environment, a picture that is missing or different is replaced
+    /// by the frame instead. Returns whether it was. Look at it before you commit it.
+    pub fn check(&self, frame: &Frame, may_accept: bool) -> Result<bool, Mismatch> {
+        let (actual, [actual_path, diff_path]) = (self.take(frame), Golden::files_beside(&self.path));
         [&actual_path, &diff_path].into_iter().for_each(|stale| _ = fs::remove_file(stale));
         let path = self.path.display();
         let (problem, diff) = match &self.picture {
-            Some(golden) if (golden.size, &golden.colors) == (actual.size, &actual.colors) => return Ok(()),
-            _ if env::var_os(ACCEPT).is_some_and(|value| value == "1") => {
-                return save(&actual, &self.path).map(drop).map_err(Mismatch);
+            Some(golden) if (golden.size, &golden.colors) == (actual.size, &actual.colors) => {
+                return Ok(false);
+            }
+            _ if may_accept && is_accepting() => {
+                return save(&actual, &self.path).map(|_| true).map_err(Mismatch);
             }
             None => (format!("there is no {path}"), None),
             Some(Picture { size: (width, height), .. }) if (*width, *height) != actual.size => {
@@ -61,7 +61,17 @@ impl Golden {
         let saved: Result<Vec<String>, String> =
             pictures.map(|(picture, path)| save(picture, path)).collect();
         let advice = saved.map_or_else(|error| error, |paths| format!("See {}", paths.join(" and ")));
-        Err(Mismatch(format!("{problem}. {advice}; to accept the frame, run again with {ACCEPT}=1")))
+        let how = if may_accept {
+            format!("; to accept the frame, run again with {ACCEPT}=1")
+        } else {
+            String::new()
+        };
+        Err(Mismatch(format!("{problem}. {advice}{how}")))
+    }
+
+    /// The files that [`Golden::check`] writes or removes for the picture at `path`.
+    pub fn files_beside(path: &Path) -> [PathBuf; 2] {
+        ["actual.png", "diff.png"].map(|ending| path.with_extension(ending))
     }
 
     /// The frame as the same kind of picture, or else as the kind that loses nothing.
@@ -77,6 +87,10 @@ impl Golden {
         });
         nearest.unwrap_or_else(|| Camera::new(PictureKind::Scan).take(frame))
     }
+}
+
+fn is_accepting() -> bool {
+    env::var_os(ACCEPT).is_some_and(|value| value == "1")
 }
 
 /// The places at which two pictures of one size differ.
@@ -135,7 +149,7 @@ impl Machine {
     #[track_caller]
     pub fn assert_frame(&mut self, path: impl AsRef<Path>) {
         let golden = Golden::load(path).map_err(|error| Mismatch(error.to_string()));
-        if let Err(mismatch) = golden.and_then(|golden| golden.check(self.frame())) {
+        if let Err(mismatch) = golden.and_then(|golden| golden.check(self.frame(), true)) {
             panic!("{mismatch}");
         }
     }

@@ -84,7 +84,7 @@ pub struct Tear {
     pub frame: u64,
     /// The scan line at which old and new first met.
     pub line: u16,
-    /// The code of a DOS program that was writing.
+    /// The instruction of a DOS program whose write the beam crossed.
     pub code: Option<Stretch>,
 }
 

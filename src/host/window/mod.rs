@@ -204,19 +204,22 @@ impl Window {
                 }
                 return Ok(ending);
             }
-            if pace.skips_picture(Instant::now(), session.machine.time()) {
-                continue;
+            let now = Instant::now();
+            if !pace.skips_picture(now, session.machine.time()) {
+                self.show(session.machine, &pace)?;
+                pace.showing = now.elapsed();
             }
-            if let Some(title) = self.status.title(self.bench.shown(session.machine), &pace, &self.speakers) {
-                self.display.set_title(&title);
-            }
-            let overlay = if self.controls.shows_help() { controls::HELP } else { self.status.notice() };
-            match self.bench.draw(session.machine, pace.paused) {
-                Some(picture) => self.display.show(Subject::Picture(picture), overlay)?,
-                None => {
-                    self.display.show(Subject::Frame(self.bench.shown(session.machine).frame()), overlay)?
-                }
-            }
+        }
+    }
+
+    fn show(&mut self, machine: &mut Machine, pace: &Pace) -> Result<(), WindowError> {
+        if let Some(title) = self.status.title(self.bench.shown(machine), pace, &self.speakers) {
+            self.display.set_title(&title);
+        }
+        let overlay = if self.controls.shows_help() { controls::HELP } else { self.status.notice() };
+        match self.bench.draw(machine, pace.paused) {
+            Some(picture) => self.display.show(Subject::Picture(picture), overlay),
+            None => self.display.show(Subject::Frame(self.bench.shown(machine).frame()), overlay),
         }
     }
 

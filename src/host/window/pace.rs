@@ -18,12 +18,14 @@ pub struct Pace {
     /// The speed is 4 to this power.
     gear: i32,
     pub paused: bool,
+    /// How long the last picture took to show.
+    pub showing: Duration,
     skipped: u8,
 }
 
 impl Pace {
     pub fn new(now: Instant, time: Time) -> Pace {
-        Pace { origin: (now, time), gear: 0, paused: false, skipped: 0 }
+        Pace { origin: (now, time), gear: 0, paused: false, showing: Duration::ZERO, skipped: 0 }
     }
 
     pub fn restart(&mut self, now: Instant, time: Time) {
@@ -60,8 +62,9 @@ impl Pace {
 
     /// Whether the machine, which is at `time`, had better run on without being shown.
     pub fn skips_picture(&mut self, now: Instant, time: Time) -> bool {
-        let is_late =
-            self.is_real_time() && now.saturating_duration_since(self.due(time)) > SKIPPING_LATENESS;
+        let is_late = self.showing > SKIPPING_LATENESS / 2
+            && self.is_real_time()
+            && now.saturating_duration_since(self.due(time)) > SKIPPING_LATENESS;
         self.skipped = if is_late && self.skipped < MOST_SKIPPED { self.skipped + 1 } else { 0 };
         self.skipped > 0
     }
@@ -108,10 +111,14 @@ mod tests {
         for time in (1..=100).map(|frame| Time::from_millis(14 * frame)) {
             now += pace.wait_for(now, time);
             if !pace.skips_picture(now, time) {
-                (now, shown) = (now + ms(25), shown + 1);
+                (now, shown, pace.showing) = (now + ms(25), shown + 1, ms(25));
             }
         }
         assert!(now - start < ms(1400 + 50) && shown >= 1400 / 28, "{:?} {shown}", now - start);
+
+        // Nothing is gained where it is the machine that is slow.
+        pace.showing = ms(2);
+        assert!(!pace.skips_picture(now + ms(40), Time::from_millis(1400)));
     }
 
     #[test]

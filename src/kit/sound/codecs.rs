@@ -44,7 +44,6 @@ pub fn decode(file: Vec<u8>) -> Result<Sound, SoundError> {
     let mut decoder = symphonia::default::get_codecs()
         .make_audio_decoder(parameters, &Default::default())
         .map_err(explain)?;
-    // A program that writes to a pipe cannot know the length, and states about 2 GB instead.
     let channels = parameters.channels.as_ref().map_or(1, |channels| channels.count() as u64);
     // A compressed file can hold more than this, and is then refused as it is decoded.
     let room = file_bits / u64::from(parameters.bits_per_coded_sample.unwrap_or(8).max(1));
@@ -54,6 +53,7 @@ pub fn decode(file: Vec<u8>) -> Result<Sound, SoundError> {
     {
         return Err(SoundError::TooLong);
     }
+    // A program that writes to a pipe cannot know the length, and states about 2 GB instead.
     let promised = track.num_frames.filter(|&frames| frames < 250_000_000);
 
     let (mut samples, mut packet_samples, mut shape) = (Vec::new(), Vec::<i16>::new(), None);

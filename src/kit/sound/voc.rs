@@ -101,7 +101,9 @@ impl Reader {
                 Ok(())
             }
             (END_OF_REPEAT, _) => {
-                let Some((start, more)) = self.repeat.take() else { return Ok(()) };
+                let Some((start, more)) = self.repeat.take().filter(|&(start, _)| start < self.length) else {
+                    return Ok(());
+                };
                 let part = start..self.length;
                 self.add(part.len().saturating_mul(more.into()), |samples| {
                     (0..more).for_each(|_| samples.extend_from_within(part.clone()))

@@ -5,13 +5,14 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
 
 use tempfile::TempDir;
 
 use super::y4m::Y4m;
 use super::{Encoder, Opener};
+use crate::capture::scaler::Size;
 use crate::capture::{Output, Picture, Wav};
 
 /// 4:2:0 and even sizes are what players can show.
@@ -23,7 +24,8 @@ const LOG: &str = "log.txt";
 struct Mp4 {
     picture: Y4m<ChildStdin>,
     ffmpeg: Ffmpeg,
-    folder: TempDir,
+    /// It stays if anything goes wrong, since a run in a window cannot be had again.
+    folder: PathBuf,
     output: Output,
 }
 
@@ -32,7 +34,7 @@ struct Ffmpeg(Child);
 impl Ffmpeg {
     fn start(folder: &Path, options: &str) -> io::Result<Ffmpeg> {
         let mut command = Command::new("ffmpeg");
-        command.args(["-v", "error"]).args(options.split_whitespace()).current_dir(folder);
+        command.args(["-v", "error", "-xerror", "-y"]).args(options.split_whitespace()).current_dir(folder);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(folder.join(LOG))?);
         // Ctrl-C is for the run, which then ends the file.
         #[cfg(unix)]
@@ -45,15 +47,25 @@ impl Ffmpeg {
     }
 
     fn wait(&mut self, folder: &Path) -> io::Result<()> {
-        let (status, log) = (self.0.wait()?, fs::read_to_string(folder.join(LOG))?);
-        // Some versions report a full disk and still end with 0.
-        match log.lines().next() {
-            None if status.success() => Ok(()),
-            cause => Err(io::Error::other(format!(
-                "ffmpeg failed to make the MP4: {}",
-                cause.map_or(status.to_string(), String::from)
-            ))),
+        match self.0.wait()? {
+            status if status.success() => Ok(()),
+            status => {
+                let log = fs::read(folder.join(LOG))?;
+                let cause = String::from_utf8_lossy(&log).lines().take(3).collect::<Vec<_>>().join("; ");
+                Err(io::Error::other(format!("ffmpeg cannot make the MP4 ({status}): {cause}")))
+            }
         }
+    }
+
+    fn compress(folder: &Path, size: Size) -> io::Result<(Ffmpeg, Y4m<ChildStdin>)> {
+        let mut ffmpeg = Ffmpeg::start(folder, COMPRESS)?;
+        let picture = Y4m::new(ffmpeg.0.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?, size);
+        picture.map_err(|error| ffmpeg.explain(folder, error)).map(|picture| (ffmpeg, picture))
+    }
+
+    /// The pipe breaks only when ffmpeg has ended, and it will have said why.
+    fn explain(&mut self, folder: &Path, error: io::Error) -> io::Error {
+        self.wait(folder).err().unwrap_or(error)
     }
 }
 
@@ -69,29 +81,43 @@ pub fn prepare(path: &Path) -> io::Result<(Opener, Wav)> {
     let name = path.file_stem().unwrap_or_default().display();
     let folder =
         TempDir::with_prefix_in(format!("{name:.50}.part-"), std::path::absolute(path)?.with_file_name(""))?;
-    Ffmpeg::start(folder.path(), "-version")?.wait(folder.path())?;
+    // Not every build of ffmpeg has the encoder, and that is better found out now.
+    let (mut trial, mut picture) = Ffmpeg::compress(folder.path(), (16, 16))?;
+    picture.add(&Picture::new(16, vec![0; 256]), 1).map_err(|error| trial.explain(folder.path(), error))?;
+    drop(picture);
+    trial.wait(folder.path())?;
+
     let sound = Wav::create(folder.path().join("sound.wav"))?;
     let open: Opener = Box::new(|output, size| {
-        let mut ffmpeg = Ffmpeg::start(folder.path(), COMPRESS)?;
-        let picture = Y4m::new(ffmpeg.0.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?, size)?;
-        Ok(Box::new(Mp4 { picture, ffmpeg, folder, output }))
+        let (ffmpeg, picture) = Ffmpeg::compress(folder.path(), size)?;
+        Ok(Box::new(Mp4 { picture, ffmpeg, folder: folder.keep(), output }))
     });
     Ok((open, sound))
 }
 
+fn with_parts(folder: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{error}; what was made is in {}", folder.display()))
+}
+
 impl Encoder for Mp4 {
     fn write(&mut self, picture: Picture, slots: u16) -> io::Result<()> {
-        // The pipe breaks only when ffmpeg has ended, and it will have said why.
         self.picture
             .add(&picture, slots)
-            .or_else(|error| self.ffmpeg.wait(self.folder.path()).and(Err(error)))
+            .map_err(|error| with_parts(&self.folder, self.ffmpeg.explain(&self.folder, error)))
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
         let Mp4 { picture, mut ffmpeg, folder, output } = *self;
         drop(picture);
-        ffmpeg.wait(folder.path())?;
-        Ffmpeg::start(folder.path(), JOIN)?.wait(folder.path())?;
-        output.fill(|mp4| io::copy(&mut File::open(folder.path().join("whole.mp4"))?, mp4).map(drop))
+        let join = || {
+            ffmpeg.wait(&folder)?;
+            Ffmpeg::start(&folder, JOIN)?.wait(&folder)?;
+            ["picture.nut", "sound.wav"]
+                .into_iter()
+                .try_for_each(|part| fs::remove_file(folder.join(part)))?;
+            output.fill(|mp4| io::copy(&mut File::open(folder.join("whole.mp4"))?, mp4).map(drop))
+        };
+        join().map_err(|error| with_parts(&folder, error))?;
+        fs::remove_dir_all(&folder)
     }
 }

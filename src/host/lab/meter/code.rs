@@ -10,7 +10,7 @@ use crate::guest::FarPointer;
 use crate::lab::{HotSpot, Stretch};
 
 const MOST_LISTED: usize = 20;
-/// Far more instructions than a real program keeps warm. Time at further ones counts only in the whole.
+/// Far more instructions than a real program keeps warm. Samples of further ones are dropped.
 const MOST_SITES: usize = 100_000;
 
 /// CS, IP and the first two bytes there, since programs and overlays are loaded over one another.
@@ -27,55 +27,36 @@ struct Site {
 #[derive(Default)]
 pub struct Profiler {
     sites: BTreeMap<Key, Site>,
-    /// The latest sample, and the work that had been done when it was last charged.
-    present: Option<Key>,
-    charged: Time,
     /// What has been charged since the guest last rested.
     recent: BTreeMap<Key, Time>,
 }
 
 impl Profiler {
-    /// `work` is all the time so far that was not waiting.
-    pub fn sample(&mut self, at: FarPointer, bytes: &[u8], work: Time) {
-        self.charge(work);
-        let key = (at.segment, at.offset, bytes.first_chunk().copied().unwrap_or_default());
-        if self.sites.len() < MOST_SITES {
-            self.sites.entry(key).or_insert_with(|| {
-                let (first, last) = loops::enclosing(bytes, at.offset);
-                let text = bytes
-                    .first_chunk()
-                    .map(|bytes| cpu::decode::disassemble(bytes, at.offset).0)
-                    .unwrap_or_default();
-                Site {
-                    code: Stretch { segment: at.segment, first, last },
-                    text,
-                    time: Time::ZERO,
-                    late_time: Time::ZERO,
-                }
-            });
+    pub fn sample(&mut self, at: FarPointer, bytes: &[u8], time: Time) {
+        let Some(first_bytes) = bytes.first_chunk() else { return };
+        let key = (at.segment, at.offset, [bytes[0], bytes[1]]);
+        if self.sites.len() == MOST_SITES && !self.sites.contains_key(&key) {
+            return;
         }
-        self.present = self.sites.contains_key(&key).then_some(key);
-    }
-
-    fn charge(&mut self, work: Time) {
-        let time = work - std::mem::replace(&mut self.charged, work);
-        if let Some((key, site)) = self.present.and_then(|key| Some((key, self.sites.get_mut(&key)?))) {
-            site.time += time;
-            *self.recent.entry(key).or_default() += time;
-        }
+        let new = || {
+            let ((first, last), (text, _)) =
+                (loops::enclosing(bytes, at.offset), cpu::decode::disassemble(first_bytes, at.offset));
+            Site {
+                code: Stretch { segment: at.segment, first, last },
+                text,
+                time: Time::ZERO,
+                late_time: Time::ZERO,
+            }
+        };
+        self.sites.entry(key).or_insert_with(new).time += time;
+        *self.recent.entry(key).or_default() += time;
     }
 
     /// A stretch of work is over.
-    pub fn rest(&mut self, work: Time, was_late: bool) {
-        self.charge(work);
+    pub fn rest(&mut self, was_late: bool) {
         for (key, time) in std::mem::take(&mut self.recent).into_iter().filter(|_| was_late) {
             self.sites.entry(key).and_modify(|site| site.late_time += time);
         }
-    }
-
-    /// Where the CPU was last seen.
-    pub fn present(&self) -> Option<Stretch> {
-        Some(self.sites.get(&self.present?)?.code)
     }
 
     /// For all the work, and for the late stretches alone.

@@ -44,11 +44,6 @@ impl Cpu {
         self.clocks
     }
 
-    /// All the time since power-on but what was seen to be waiting.
-    pub fn work(&self) -> Time {
-        self.now - self.clocks.waiting
-    }
-
     pub fn catch_up(&mut self, now: Time) {
         let passed = now - std::mem::replace(&mut self.now, now);
         *match self.handlers.last() {

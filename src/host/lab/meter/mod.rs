@@ -14,7 +14,6 @@ mod updates;
 use std::io;
 
 use super::{Frames, Stats};
-use crate::guest::FarPointer;
 use crate::hardware::vga::Timing;
 use crate::{Event, EventKind, Frame, Interest, Machine, Observer, Profile, Signal, Time};
 pub(super) use sound::Stream;
@@ -111,10 +110,10 @@ impl Meter {
         if place != updates::Place::Within {
             self.tears.begin_update();
         }
-        if let Change::Rows(rows) = &change
+        if let EventKind::VideoWrite { changed: Some(rows), instruction, .. } = &event.kind
             && !self.updates.is_setting_up()
         {
-            self.tears.write(event.beam, rows, || self.code.present(), self.last_frame.as_ref());
+            self.tears.write(event.beam, rows, instruction.map(Into::into), self.last_frame.as_ref());
         }
         self.keys.change(|| change.shows_at(event, &self.timing));
     }
@@ -130,8 +129,8 @@ impl Observer for Meter {
         self.keys.event(event);
         match event.kind {
             EventKind::SoundQueued(ahead) => self.sound.latency.add(ahead),
-            EventKind::Running { segment, offset, ref code } => {
-                self.code.sample(FarPointer { segment, offset }, code, self.cpu.work())
+            EventKind::Running { instruction, time, ref code } => {
+                self.code.sample(instruction.into(), code, time)
             }
             _ => {}
         }
@@ -140,7 +139,7 @@ impl Observer for Meter {
             self.change(event, change);
         }
         if let Some(was_late) = self.updates.retraces.ended.take() {
-            self.code.rest(self.cpu.work(), was_late);
+            self.code.rest(was_late);
         }
         Ok(())
     }

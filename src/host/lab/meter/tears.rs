@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::guest::FarPointer;
 use crate::lab::{Stretch, Tear};
 use crate::{Beam, Frame};
 
@@ -27,7 +28,7 @@ impl Tears {
         &mut self,
         beam: Beam,
         rows: &RangeInclusive<u16>,
-        writer: impl Fn() -> Option<Stretch>,
+        writer: Option<FarPointer>,
         last_frame: Option<&Frame>,
     ) {
         let frame_of = |row: u16| beam.frame + if u32::from(row) > beam.line { 1 } else { 2 };
@@ -37,7 +38,9 @@ impl Tears {
             for frame in before.min(shows_in).max(self.last_torn + 1)..before.max(shows_in) {
                 (self.last_torn, self.count) = (frame, self.count + 1);
                 if self.list.len() < MOST_LISTED {
-                    self.list.push(Tear { frame, line, code: writer() });
+                    let code =
+                        writer.map(|at| Stretch { segment: at.segment, first: at.offset, last: at.offset });
+                    self.list.push(Tear { frame, line, code });
                 }
                 last_frame.into_iter().for_each(|frame| self.frame(frame));
             }
