@@ -31,11 +31,11 @@ fn names(scratch: &Scratch, folder: &str) -> Vec<String> {
     entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
 }
 
-/// No file can grow past a kilobyte.
-fn with_no_room(scratch: &Scratch, words: &str) -> Assert {
+/// No file can grow past so many blocks of 512 bytes.
+fn with_room(blocks: u8, scratch: &Scratch, words: &str) -> Assert {
     let (command, mut shell) = (scratch.command(words), Command::new("sh"));
     shell
-        .args(["-c", "trap '' XFSZ; ulimit -f 1; exec \"$0\" \"$@\""])
+        .args(["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" \"$@\"")])
         .arg(command.get_program())
         .args(command.get_args());
     shell.current_dir(scratch.path(""));
@@ -55,7 +55,7 @@ fn a_full_disk_is_an_error_that_names_the_file_and_spares_the_old_one() {
     ] {
         let (scratch, name) = (Scratch::new(), option.split_once(' ').unwrap().1);
         fs::write(scratch.path(name), "precious").unwrap();
-        let run = with_no_room(&scratch, &format!("run menu --headless --for 1s {option} --record keys.txt"))
+        let run = with_room(1, &scratch, &format!("run menu --headless --for 1s {option} --record keys.txt"))
             .code(125);
         assert!(stderr(&run).contains(&format!("cannot write {name}")), "{}", stderr(&run));
         assert_eq!(scratch.text(name), "precious");
@@ -64,10 +64,17 @@ fn a_full_disk_is_an_error_that_names_the_file_and_spares_the_old_one() {
 }
 
 #[test]
+#[ignore = "needs ffmpeg"]
+fn ffmpeg_says_why_it_cannot_write_though_the_disk_is_full() {
+    let run = with_room(0, &Scratch::new(), "run menu --headless --for 1s --video a.mp4");
+    assert_fails(run, 2, &["a.mp4", "File too large"]);
+}
+
+#[test]
 fn a_save_that_fails_spares_the_old_one_and_fails_the_run() {
     let scratch = with_saver();
     scratch.run("run p --headless --save-dir saves").success();
-    let run = with_no_room(&scratch, "run p --headless --save-dir saves").code(125);
+    let run = with_room(1, &scratch, "run p --headless --save-dir saves").code(125);
     assert!(stderr(&run).contains("cannot save S: "), "{}", stderr(&run));
     assert_saved_whole(&scratch);
     assert_eq!(names(&scratch, "saves"), ["S"]);

@@ -4,9 +4,10 @@
 //! are joined at the end.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
+use std::thread::{self, JoinHandle};
 
 use tempfile::TempDir;
 
@@ -19,7 +20,6 @@ use crate::capture::{Output, Picture, Wav};
 const COMPRESS: &str = "-f yuv4mpegpipe -i - -vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -colorspace smpte170m \
                         -c:v h264 -preset veryfast -crf 18 picture.nut";
 const JOIN: &str = "-i picture.nut -i sound.wav -c:v copy -c:a aac -b:a 192k -movflags +faststart whole.mp4";
-const LOG: &str = "log.txt";
 
 struct Mp4 {
     picture: Y4m<ChildStdin>,
@@ -29,28 +29,40 @@ struct Mp4 {
     output: Output,
 }
 
-struct Ffmpeg(Child);
+struct Ffmpeg {
+    process: Child,
+    /// In memory, since a full disk is what ffmpeg is likeliest to complain of.
+    complaints: Option<JoinHandle<Vec<u8>>>,
+}
 
 impl Ffmpeg {
     fn start(folder: &Path, options: &str) -> io::Result<Ffmpeg> {
         let mut command = Command::new("ffmpeg");
         command.args(["-v", "error", "-xerror", "-y"]).args(options.split_whitespace()).current_dir(folder);
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(folder.join(LOG))?);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
         // Ctrl-C is for the run, which then ends the file.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        command.spawn().map(Ffmpeg).map_err(|error| {
+        let mut process = command.spawn().map_err(|error| {
             io::Error::other(format!(
                 "it needs ffmpeg, which cannot be run ({error}); .gif, .png and .y4m do not"
             ))
-        })
+        })?;
+        let complaints = process.stderr.take().map(|mut pipe| {
+            thread::spawn(move || {
+                let mut log = Vec::new();
+                _ = pipe.read_to_end(&mut log);
+                log
+            })
+        });
+        Ok(Ffmpeg { process, complaints })
     }
 
-    fn wait(&mut self, folder: &Path) -> io::Result<()> {
-        match self.0.wait()? {
+    fn wait(&mut self) -> io::Result<()> {
+        match self.process.wait()? {
             status if status.success() => Ok(()),
             status => {
-                let log = fs::read(folder.join(LOG))?;
+                let log = self.complaints.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
                 let cause = String::from_utf8_lossy(&log).lines().take(3).collect::<Vec<_>>().join("; ");
                 Err(io::Error::other(format!("ffmpeg cannot make the MP4 ({status}): {cause}")))
             }
@@ -59,20 +71,20 @@ impl Ffmpeg {
 
     fn compress(folder: &Path, size: Size) -> io::Result<(Ffmpeg, Y4m<ChildStdin>)> {
         let mut ffmpeg = Ffmpeg::start(folder, COMPRESS)?;
-        let picture = Y4m::new(ffmpeg.0.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?, size);
-        picture.map_err(|error| ffmpeg.explain(folder, error)).map(|picture| (ffmpeg, picture))
+        let picture = Y4m::new(ffmpeg.process.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?, size);
+        picture.map_err(|error| ffmpeg.explain(error)).map(|picture| (ffmpeg, picture))
     }
 
     /// The pipe breaks only when ffmpeg has ended, and it will have said why.
-    fn explain(&mut self, folder: &Path, error: io::Error) -> io::Error {
-        self.wait(folder).err().unwrap_or(error)
+    fn explain(&mut self, error: io::Error) -> io::Error {
+        self.wait().err().unwrap_or(error)
     }
 }
 
 impl Drop for Ffmpeg {
     fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
+        _ = self.process.kill();
+        _ = self.process.wait();
     }
 }
 
@@ -83,9 +95,9 @@ pub fn prepare(path: &Path) -> io::Result<(Opener, Wav)> {
         TempDir::with_prefix_in(format!("{name:.50}.part-"), std::path::absolute(path)?.with_file_name(""))?;
     // Not every build of ffmpeg has the encoder, and that is better found out now.
     let (mut trial, mut picture) = Ffmpeg::compress(folder.path(), (16, 16))?;
-    picture.add(&Picture::new(16, vec![0; 256]), 1).map_err(|error| trial.explain(folder.path(), error))?;
+    picture.add(&Picture::new(16, vec![0; 256]), 1).map_err(|error| trial.explain(error))?;
     drop(picture);
-    trial.wait(folder.path())?;
+    trial.wait()?;
 
     let sound = Wav::create(folder.path().join("sound.wav"))?;
     let open: Opener = Box::new(|output, size| {
@@ -103,15 +115,15 @@ impl Encoder for Mp4 {
     fn write(&mut self, picture: Picture, slots: u16) -> io::Result<()> {
         self.picture
             .add(&picture, slots)
-            .map_err(|error| with_parts(&self.folder, self.ffmpeg.explain(&self.folder, error)))
+            .map_err(|error| with_parts(&self.folder, self.ffmpeg.explain(error)))
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
         let Mp4 { picture, mut ffmpeg, folder, output } = *self;
         drop(picture);
         let join = || {
-            ffmpeg.wait(&folder)?;
-            Ffmpeg::start(&folder, JOIN)?.wait(&folder)?;
+            ffmpeg.wait()?;
+            Ffmpeg::start(&folder, JOIN)?.wait()?;
             ["picture.nut", "sound.wav"]
                 .into_iter()
                 .try_for_each(|part| fs::remove_file(folder.join(part)))?;
