@@ -88,6 +88,11 @@ pub enum EventKind {
     InterruptReturn(u8),
     /// Timing: the guest's main line began or ceased to be halted or only polling.
     Waiting(bool),
+    /// Timing: the main line, polling the VGA's status, saw a vertical retrace begin or end. It comes once a retrace at most.
+    RetraceCaught {
+        /// When the polling began.
+        since: Time,
+    },
     /// Timing: what the main line has spent on the buses since the last of these, while it was not waiting.
     Spent {
         /// On video memory.

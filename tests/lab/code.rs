@@ -1,6 +1,7 @@
 //! Where in a DOS program the time goes. On a 486, LOOP takes 7 clocks when it jumps, and a clock is 30 ns.
 
-use mode13::lab::Stretch;
+use mode13::lab::{Stretch, Trace};
+use mode13::{Machine, Time};
 
 use crate::{assert_near, dos, measure};
 
@@ -23,13 +24,45 @@ fn a_routine_that_makes_every_eighth_frame_late_is_found() {
         &[0xF7, 0xC5, 0x07, 0x00, 0x75, 0xE3, 0x40, 0xE2, 0xFD, 0xEB, 0xDE],
     ]);
     let stats = measure(&mut machine, 5000);
-    let [hot, late] = [&stats.hot_code, &stats.late_code].map(|spots| [&spots[0], &spots[1]]);
+    let (hot, late) = ([&stats.hot_code[0], &stats.hot_code[1]], &stats.late_code);
     assert_eq!(hot.map(|spot| offsets(spot.code)), [(0x11D, 0x11E), (0x126, 0x127)]);
     assert_near(hot[0].share, 8.0 / 12.0, 0.02);
     assert_eq!(offsets(late[0].code), (0x126, 0x127));
-    assert_near(late[0].share, 4.0 / 5.0, 0.02);
+    assert_near(late[0].share, 1.0, 0.02);
     assert_near(stats.frames.longest_late.unwrap().millis(), 5.0 * 3.93, 0.2);
     assert_eq!(stats.frames.late.len() as u64, stats.frames.missed_retraces);
+}
+
+/// Each frame changes a pixel and spends so many turns of 7 clocks at 11Dh. Every eighth then spends `more` at 128h.
+fn steady_and_rare(steady: u16, more: u16) -> Machine {
+    let [[a, b], [c, d]] = [steady, more].map(u16::to_le_bytes);
+    dos(&[
+        MODE_13H,
+        WAIT_FOR_RETRACE,
+        &[0x26, 0xFE, 0x07, 0x45, 0xB9, a, b, 0xE2, 0xFE],
+        &[0xF7, 0xC5, 0x07, 0x00, 0x75, 0xE4, 0xB9, c, d, 0xE2, 0xFE, 0xEB, 0xDD],
+    ])
+}
+
+#[test]
+fn the_last_straw_is_blamed_and_not_the_load() {
+    // 11.6 ms and 4.2 ms.
+    let stats = measure(&mut steady_and_rare(55_000, 20_000), 5000);
+    assert_eq!([stats.hot_code[0].code.first, stats.late_code[0].code.first], [0x11D, 0x128]);
+    assert_near(stats.late_code[0].share, 1.0, 0.05);
+}
+
+#[test]
+fn a_trace_says_which_loop_ran_when() {
+    let (mut machine, mut bytes) = (steady_and_rare(55_000, 20_000), Vec::new());
+    let mut trace = Trace::new(&mut bytes, &machine, Time::ZERO..Time::LIMIT);
+    machine.step_observed(Time::from_millis(200), &mut trace).unwrap();
+    trace.finish().unwrap();
+    let records: Vec<serde_json::Value> = serde_json::from_slice(&bytes).unwrap();
+    for (offset, millis) in [(":011D", 11.55), (":0128", 4.2)] {
+        let slice = records.iter().find(|record| record["name"].as_str().unwrap().ends_with(offset));
+        assert_near(slice.unwrap()["dur"].as_f64().unwrap() / 1e3, millis, 0.3);
+    }
 }
 
 #[test]

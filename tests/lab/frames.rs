@@ -141,6 +141,53 @@ fn an_x86_program_that_waits_for_every_other_retrace_has_half_the_rate() {
 }
 
 #[test]
+fn a_guest_that_only_just_fits_a_frame_misses_no_retrace() {
+    for spare_ms in [0.02, 0.05, 0.09, 0.15] {
+        // Two LOOPs of 7 clocks a turn, between the waits.
+        let [low, high] = (((FRAME_MS - spare_ms) / (2.0 * 7.0 * 30e-6)) as u16).to_le_bytes();
+        let spin: &[u8] = &[0xB9, low, high, 0xE2, 0xFE];
+        let x86 = dos(&[
+            &[0xFA, 0xB8, 0x13, 0x00, 0xCD, 0x10, 0xFA, 0x68, 0x00, 0xA0, 0x1F, 0xBA, 0xDA, 0x03],
+            &[0xEC, 0xA8, 0x08, 0x75, 0xFB, 0xEC, 0xA8, 0x08, 0x74, 0xFB, 0xFE, 0x07],
+            spin,
+            spin,
+            &[0xEB, 0xE8],
+        ]);
+        let rust = in_mode_13h(move |pc| {
+            for color in colors() {
+                video::wait_for_retrace(pc);
+                pc.write(SCREEN, color);
+                work_ms(pc, FRAME_MS - spare_ms);
+            }
+        });
+        for mut machine in [x86, rust] {
+            let frames = measure(&mut machine, 1000).frames;
+            assert_near(frames.time.max_ms, FRAME_MS, 0.07);
+            assert_eq!(frames.missed_retraces, 0, "with {spare_ms} ms to spare");
+        }
+    }
+}
+
+#[test]
+fn a_loop_that_counts_as_it_polls_for_the_retrace_still_ends_a_frame() {
+    // A LOOP takes 0.21 ms for each 1,000 turns, and there are two.
+    for (turns, sweeps) in [(10_000u16, 1), (50_000, 2)] {
+        let [low, high] = turns.to_le_bytes();
+        let spin: &[u8] = &[0xB9, low, high, 0xE2, 0xFE];
+        let mut machine = dos(&[
+            &[0xB8, 0x13, 0x00, 0xCD, 0x10, 0x68, 0x00, 0xA0, 0x1F, 0xBA, 0xDA, 0x03],
+            &[0xEC, 0xA8, 0x08, 0x75, 0xFB, 0x45, 0xEC, 0xA8, 0x08, 0x74, 0xFA, 0xFE, 0x07], // with INC BP
+            spin,
+            spin,
+            &[0xEB, 0xE7],
+        ]);
+        let frames = measure(&mut machine, 2000).frames;
+        assert_near(frames.time.max_ms, FRAME_MS * sweeps as f64, 0.07);
+        assert!(frames.missed_retraces.abs_diff((sweeps - 1) * 70) <= sweeps - 1, "{frames:?}");
+    }
+}
+
+#[test]
 fn a_still_picture_and_a_long_set_up_miss_no_retrace() {
     let mut machine = in_mode_13h(|pc| {
         pc.fill(SCREEN, 64_000, 1);

@@ -1,9 +1,10 @@
 //! What the guest spends its time on and when it takes its keys, for an observer who asks. Nothing here changes the run.
 
 use super::Bus;
+use super::vigil::Vigil;
 use crate::hardware::event::{EventKind, KeyBuffer};
 use crate::hardware::keyboard::BREAK;
-use crate::hardware::port::KEYBOARD_DATA;
+use crate::hardware::port::{INPUT_STATUS, KEYBOARD_DATA, VERTICAL_RETRACE};
 use crate::time::Time;
 
 #[derive(Clone, Default)]
@@ -11,7 +12,10 @@ pub(super) struct Ledger {
     is_open: bool,
     /// The IRQ handlers that have been entered and not left. Their time is their own.
     handlers: u32,
+    /// When the outermost of them was entered.
+    interrupted: Time,
     is_waiting: bool,
+    vigil: Vigil,
     video: Time,
     ports: Time,
     /// What the guest last found in port 60h.
@@ -24,6 +28,19 @@ impl Ledger {
     #[inline]
     fn is_counting(&self) -> bool {
         self.is_open && self.handlers == 0 && !self.is_waiting
+    }
+
+    pub fn note_skip(&mut self, time: Time) {
+        if self.handlers == 0 {
+            self.vigil.excuse(time);
+        }
+    }
+
+    #[inline]
+    pub fn note_output(&mut self) {
+        if self.handlers == 0 {
+            self.vigil.end();
+        }
     }
 }
 
@@ -53,11 +70,17 @@ impl Bus {
     }
 
     pub(super) fn enter_handler(&mut self, vector: u8) {
+        if self.ledger.handlers == 0 {
+            self.ledger.interrupted = self.now;
+        }
         self.ledger.handlers += 1;
         self.log_if_traced(EventKind::Interrupt(vector));
     }
 
     pub fn leave_handler(&mut self, vector: u8) {
+        if self.ledger.handlers == 1 {
+            self.ledger.vigil.excuse(self.now - self.ledger.interrupted);
+        }
         self.ledger.handlers = self.ledger.handlers.saturating_sub(1);
         self.log_if_traced(EventKind::InterruptReturn(vector));
     }
@@ -78,6 +101,7 @@ impl Bus {
     pub fn book_memory(&mut self, address: u32, cost: Time) -> Time {
         if self.ledger.is_counting() && Bus::is_video(address) {
             self.ledger.video += cost;
+            self.ledger.vigil.end();
         }
         cost
     }
@@ -101,14 +125,27 @@ impl Bus {
     /// A read by the guest itself, not by the BIOS.
     #[inline]
     pub fn read_port_for_guest(&mut self, port: u16, bits: u8) -> u8 {
-        if port != KEYBOARD_DATA {
-            return self.read_port(port, bits);
+        match port {
+            KEYBOARD_DATA => self.read_scan_code() & bits,
+            INPUT_STATUS if self.ledger.is_open && self.ledger.handlers == 0 => self.read_status(bits),
+            _ => self.read_port(port, bits),
         }
-        let code = self.read_port(port, 0xFF);
+    }
+
+    fn read_status(&mut self, bits: u8) -> u8 {
+        let status = self.read_port(INPUT_STATUS, bits);
+        if let Some(since) = self.ledger.vigil.read(self.now, status & VERTICAL_RETRACE != 0) {
+            self.note(EventKind::RetraceCaught { since });
+        }
+        status
+    }
+
+    fn read_scan_code(&mut self) -> u8 {
+        let code = self.read_port(KEYBOARD_DATA, 0xFF);
         if std::mem::replace(&mut self.ledger.scan_code, code) != code && code & BREAK == 0 {
             self.note(EventKind::KeyRead { scan_code: code, from: KeyBuffer::Keyboard });
         }
-        code & bits
+        code
     }
 
     /// The guest may miss a key's release, and must still be seen to read its next press.

@@ -10,6 +10,7 @@ mod polls;
 mod ports;
 mod schedule;
 mod sound;
+mod vigil;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;

@@ -38,7 +38,9 @@ impl Bus {
 
     fn skip_turns(&mut self, turn: Time, until: Time) {
         if self.now < until {
-            self.now += turn * ((until - Time::from_picos(1) - self.now) / turn);
+            let skipped = turn * ((until - Time::from_picos(1) - self.now) / turn);
+            self.now += skipped;
+            self.ledger.note_skip(skipped);
         }
     }
 }

@@ -86,6 +86,7 @@ impl Bus {
     pub fn write_port(&mut self, port: u16, value: u8) {
         let now = self.now;
         self.disturb();
+        self.ledger.note_output();
         if self.log_traffic {
             let (target, changes_picture) =
                 self.vga.aim(port, value).unwrap_or_else(|| (self.sound_target(port), false));

@@ -14,6 +14,7 @@
 
 mod beam_view;
 mod experiments;
+mod loops;
 mod marks;
 mod meter;
 mod plot;

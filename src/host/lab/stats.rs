@@ -20,7 +20,7 @@ pub struct Stats {
     pub time: Shares,
     /// The loops and routines of a DOS program that most of the work went on, hottest first.
     pub hot_code: Vec<HotSpot>,
-    /// The same for the work that missed a retrace.
+    /// The same for the extra time in work that missed a retrace, over what each took in work that did not.
     pub late_code: Vec<HotSpot>,
     /// Each IRQ that was served.
     pub interrupts: Vec<Irq>,
@@ -125,7 +125,7 @@ pub struct Stretch {
 pub struct HotSpot {
     /// Where it is.
     pub code: Stretch,
-    /// Its part of the work, without the loops inside it and the routines that it calls.
+    /// Its part of that time, without the loops inside it and the routines that it calls.
     pub share: f64,
     /// The offset of the instruction that the CPU was most often found at.
     pub offset: u16,

@@ -27,10 +27,11 @@ impl fmt::Display for HotSpot {
 
 impl fmt::Display for Spread {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.max_ms {
-            ..1.0 => write!(f, "median {:.1} µs, worst {:.1} µs", 1e3 * self.median_ms, 1e3 * self.max_ms),
-            _ => write!(f, "median {:.2} ms, worst {:.2} ms", self.median_ms, self.max_ms),
-        }
+        let [median, worst] = [self.median_ms, self.max_ms].map(|millis| match millis {
+            ..1.0 => format!("{:.1} µs", 1e3 * millis),
+            _ => format!("{millis:.2} ms"),
+        });
+        write!(f, "median {median}, worst {worst}")
     }
 }
 

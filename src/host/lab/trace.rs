@@ -7,7 +7,7 @@ use std::ops::Range;
 use serde_json::{Value, json};
 
 use super::meter::Stream;
-use super::{irq_name, irq_of};
+use super::{Stretch, irq_name, irq_of, loops};
 use crate::{Event, EventKind, Frame, Interest, KeyBuffer, Machine, Observer, Signal, Time};
 
 /// Writes that follow one another more closely than this are drawn as one slice.
@@ -18,6 +18,7 @@ const AFTERMATH: Time = Time::from_secs(1);
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Track {
     Cpu,
+    Code,
     Beam,
     Video,
     Ports,
@@ -30,11 +31,12 @@ impl Track {
     fn describe(self) -> (u8, String) {
         match self {
             Track::Cpu => (1, "CPU".into()),
-            Track::Beam => (2, "Beam".into()),
-            Track::Video => (3, "Video memory".into()),
-            Track::Ports => (4, "Ports".into()),
-            Track::Dma => (5, "DMA".into()),
-            Track::Keys => (6, "Keys".into()),
+            Track::Code => (2, "Code (sampled)".into()),
+            Track::Beam => (3, "Beam".into()),
+            Track::Video => (4, "Video memory".into()),
+            Track::Ports => (5, "Ports".into()),
+            Track::Dma => (6, "DMA".into()),
+            Track::Keys => (7, "Keys".into()),
             Track::Irq(irq) => (10 + irq, irq_name(irq)),
         }
     }
@@ -54,6 +56,8 @@ pub struct Trace<W: Write> {
     /// Since when the main line has been as it is, and whether that is waiting.
     main: (Time, bool),
     handlers: Vec<(u8, Time)>,
+    /// The loop or routine that the latest samples were in, and since when.
+    code: Option<(Stretch, Time)>,
     /// The writes to video memory that are not yet a slice, and their bytes.
     burst: Option<(Range<Time>, u64)>,
     stream: Stream,
@@ -80,6 +84,7 @@ impl<W: Write> Trace<W> {
             free,
             main: (now, false),
             handlers,
+            code: None,
             burst: None,
             stream,
         }
@@ -137,6 +142,7 @@ impl<W: Write> Trace<W> {
     }
 
     fn turn_main_line(&mut self, now: Time, waiting: bool) -> io::Result<()> {
+        self.end_code(now)?;
         let (since, was_waiting) = std::mem::replace(&mut self.main, (now, waiting));
         self.slice(Track::Cpu, if was_waiting { "waiting" } else { "working" }, since..now, json!({}))
     }
@@ -145,6 +151,21 @@ impl<W: Write> Trace<W> {
         let Some((irq, since)) = self.handlers.pop() else { return Ok(()) };
         self.slice(Track::Cpu, &irq_name(irq), since..now, json!({}))?;
         self.slice(Track::Irq(irq), "handler", since..now, json!({}))
+    }
+
+    /// Samples come at scattered instants, so each stands for the time until the next, or until a wait.
+    fn sample(&mut self, now: Time, code: Stretch) -> io::Result<()> {
+        let is_same = |(old, _): &(Stretch, _)| (old.segment, old.last) == (code.segment, code.last);
+        if !self.code.as_ref().is_some_and(is_same) {
+            self.end_code(now)?;
+            self.code = Some((code, now));
+        }
+        Ok(())
+    }
+
+    fn end_code(&mut self, now: Time) -> io::Result<()> {
+        let Some((code, since)) = self.code.take() else { return Ok(()) };
+        self.slice(Track::Code, &code.to_string(), since..now, json!({}))
     }
 
     fn end_burst(&mut self) -> io::Result<()> {
@@ -168,6 +189,9 @@ impl<W: Write> Observer for Trace<W> {
         let now = event.time;
         match event.kind {
             EventKind::Waiting(waiting) => self.turn_main_line(now, waiting),
+            EventKind::Running { instruction, ref code, .. } if now < self.span.end && !self.main.1 => {
+                self.sample(now, loops::enclosing(code, instruction.into()))
+            }
             EventKind::IrqRaised(irq) => self.instant(Track::Irq(irq), event, || "raised".into()),
             EventKind::Interrupt(vector) => {
                 self.handlers.push((irq_of(vector), now));

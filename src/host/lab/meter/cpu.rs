@@ -6,11 +6,21 @@ use super::tally::{Tally, rate};
 use crate::lab::{Irq, Shares, irq_of};
 use crate::{Event, EventKind, Time};
 
-/// Two stopwatches that run only while no IRQ handler does.
+/// A wait that ends a frame. It is longer than the waits for a scan line that raster bars make.
+pub const REST: Time = Time::from_micros(100);
+
+/// Two stopwatches that run only while no IRQ handler does, and a count of the retraces that the guest has caught.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clocks {
     pub working: Time,
-    pub waiting: Time,
+    waiting: Time,
+    retraces: u64,
+}
+
+impl Clocks {
+    pub fn has_rested_since(self, then: Clocks) -> bool {
+        self.waiting - then.waiting >= REST || self.retraces > then.retraces
+    }
 }
 
 #[derive(Default)]
@@ -58,6 +68,7 @@ impl Cpu {
         self.catch_up(now);
         match event.kind {
             EventKind::Waiting(waiting) => self.is_waiting = waiting,
+            EventKind::RetraceCaught { .. } => self.clocks.retraces += 1,
             EventKind::Spent { video, ports } => {
                 (self.video, self.ports) = (self.video + video, self.ports + ports)
             }
@@ -84,7 +95,7 @@ impl Cpu {
             Some(Irq { irq, count, per_second: rate(count, last - first), share: share(line.time), latency })
         });
         // An access is booked as it starts, so the last one can reach past the end.
-        let Clocks { working, waiting } = self.clocks;
+        let Clocks { working, waiting, .. } = self.clocks;
         let video = self.video.min(working);
         let ports = self.ports.min(working - video);
         let shares = Shares {

@@ -4,7 +4,6 @@ mod code;
 mod cpu;
 mod flashes;
 mod keys;
-mod loops;
 mod retraces;
 mod sound;
 mod tally;
@@ -138,8 +137,8 @@ impl Observer for Meter {
         if let Some(change) = Change::of(event) {
             self.change(event, change);
         }
-        if let Some(was_late) = self.updates.retraces.ended.take() {
-            self.code.rest(was_late);
+        if let Some(work) = self.updates.retraces.ended.take() {
+            self.code.rest(work);
         }
         Ok(())
     }

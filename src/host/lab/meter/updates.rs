@@ -3,7 +3,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::cpu::Clocks;
+use super::cpu::{Clocks, REST};
 use super::retraces::Retraces;
 use super::tally::{Curve, Tally};
 use crate::hardware::vga::Timing;
@@ -12,8 +12,6 @@ use crate::hardware::vga::sequencer::MAP_MASK;
 use crate::lab::millis;
 use crate::{Event, EventKind, Target, Time};
 
-/// A wait that ends a frame. It is longer than the waits for a scan line that raster bars make.
-pub const REST: Time = Time::from_micros(100);
 /// A guest that has worked this long without a rest is running free, and other signs must serve.
 const RUNNING_FREE: Time = Time::from_millis(250);
 /// For such a guest, this much work away from the card ends a frame, unless it goes on within a few rows.
@@ -109,6 +107,7 @@ impl Updates {
                 self.retraces.begin_set_up();
             }
             EventKind::Waiting(waiting) => self.retraces.wait(event.time, waiting, clocks, timing.period()),
+            EventKind::RetraceCaught { since } => self.retraces.catch(since..event.time, timing.period()),
             EventKind::PortWrite { target: Target::Sequencer(index), value, .. }
                 if usize::from(index) == MAP_MASK =>
             {
@@ -124,7 +123,7 @@ impl Updates {
 
     fn write(&mut self, addresses: Range<u32>, clocks: Clocks) {
         let (then, before) = std::mem::replace(&mut self.written, (clocks, addresses.clone()));
-        if clocks.waiting - then.waiting >= REST {
+        if clocks.has_rested_since(then) {
             self.rested = Some(clocks);
         }
         let Some(update) = &mut self.present else { return };
@@ -155,7 +154,7 @@ impl Updates {
             (Change::Flip, Some(flipped)) => now - flipped >= REST,
             // Raster bars, and the panning and colours that go with a flip.
             (Change::Register, _) if sweep <= update.sweep => false,
-            _ => clocks.waiting - update.changed.waiting >= REST || is_free && update.looks_over,
+            _ => clocks.has_rested_since(update.changed) || is_free && update.looks_over,
         });
         let place = if is_over { self.begin(now, sweep, clocks, timing) } else { Place::Within };
         let update = self.present.as_mut()?;

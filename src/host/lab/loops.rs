@@ -2,9 +2,17 @@
 
 use iced_x86::{Decoder, DecoderOptions, Mnemonic, OpKind};
 
-/// The offsets of the first and last instructions of what `code`, which is at `ip`, begins in the midst of: the
-/// innermost loop, or else the rest of the routine. A repeated string instruction and an INT stand alone.
-pub fn enclosing(code: &[u8], ip: u16) -> (u16, u16) {
+use super::Stretch;
+use crate::guest::FarPointer;
+
+/// What `code` begins in the midst of: the innermost loop, or else the rest of the routine. A repeated string
+/// instruction and an INT stand alone.
+pub fn enclosing(code: &[u8], at: FarPointer) -> Stretch {
+    let (first, last) = first_and_last(code, at.offset);
+    Stretch { segment: at.segment, first, last }
+}
+
+fn first_and_last(code: &[u8], ip: u16) -> (u16, u16) {
     let instructions = Decoder::with_ip(16, code, ip.into(), DecoderOptions::NONE).into_iter();
     for it in instructions.take_while(|it| !it.is_invalid()) {
         let repeats = it.has_rep_prefix() || it.has_repne_prefix();
