@@ -111,11 +111,13 @@ const CASES: &[Case] = &[
     case("headless: tunnel.com to GIF", REAL_TIME, Target::None, || tunnel("--video a.gif")),
     case("headless: tunnel.com to APNG", REAL_TIME, Target::None, || tunnel("--video a.png")),
     case("headless: tunnel.com to Y4M", REAL_TIME, Target::None, || tunnel("--video a.y4m")),
+    case("headless: tunnel.com to MP4", REAL_TIME, Target::None, || tunnel("--video a.mp4")),
     case("headless: tunnel.com to a report", REAL_TIME, Target::None, || tunnel("--report a.html")),
     case("headless: tunnel.com to a trace", REAL_TIME, Target::None, || tunnel("--trace a.json")),
     case("headless: rival to GIF", REAL_TIME, Target::None, || capture("gif")),
     case("headless: rival to APNG", REAL_TIME, Target::None, || capture("png")),
     case("headless: rival to Y4M", REAL_TIME, Target::None, || capture("y4m")),
+    case("headless: rival to MP4", REAL_TIME, Target::None, || capture("mp4")),
     case("library: eight voices at 22 kHz as samples", REAL_TIME, Target::AtLeast(200.0), || {
         let mut machine = Machine::builder().guest(demos::mixer::main).args(["--tune", "off"]).build();
         let mut ear = Ear(Synthesizer::new(48_000), Vec::new());

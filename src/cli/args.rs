@@ -174,7 +174,14 @@ impl Cli {
     pub fn from_command_line() -> Result<Cli, Failure> {
         Cli::try_parse().map_err(|error| {
             if !error.use_stderr() {
-                error.exit();
+                // `-headless` is read as `-h` and more, and a script that has it must not pass.
+                let is_slip =
+                    |word: &String| word.len() > 2 && (word.starts_with("-h") || word.starts_with("-V"));
+                let mut words = std::env::args_os().filter_map(|word| word.into_string().ok());
+                let Some(word) = words.find(is_slip) else { error.exit() };
+                return Failure::wrong_call(format!(
+                    "unexpected argument {word:?}; long options begin with --"
+                ));
             }
             if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
                 && (mode13::demos::find(word).is_some() || std::path::Path::new(word).exists())

@@ -23,6 +23,11 @@ pub struct Captures {
 impl Captures {
     pub fn open(args: &Run, program: &str, setup: &Setup) -> io::Result<Captures> {
         let camera = || args.scale.into_iter().fold(Camera::new(args.picture), Camera::with_scale);
+        if args.record.as_deref().is_some_and(is_video) {
+            return Err(io::Error::other(
+                "--record writes the input as text, as in run.txt; --video makes a video",
+            ));
+        }
         let captures = Captures {
             screenshot: args
                 .screenshot
@@ -60,6 +65,11 @@ impl Captures {
         .flatten()
         .collect()
     }
+}
+
+fn is_video(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ["mp4", "gif", "png", "y4m", "avi", "mkv", "mov", "webm"].iter().any(|it| ending.eq_ignore_ascii_case(it))
 }
 
 pub fn open_ending_in(wanted: &str, path: &Path) -> io::Result<Output> {

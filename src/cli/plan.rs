@@ -137,6 +137,12 @@ fn find_guest(name: &str, folder: &Path) -> Result<Guest, Failure> {
     let path = folder.join(name);
     let home = match Program::home_of(&path) {
         Ok((home, _)) => home,
+        Err(_) if let Some(meant) = with_ending(&path) => {
+            return Err(Failure::wrong_call(format!(
+                "there is no {name}; did you mean {}?",
+                meant.display()
+            )));
+        }
         Err(_) if !name.contains(['.', '/', '\\']) => {
             return Err(no_such_program(&format!("unknown demo {name:?}, and no such file")));
         }
@@ -162,8 +168,17 @@ fn find_guest(name: &str, folder: &Path) -> Result<Guest, Failure> {
         Err(error @ ProgramError::NoProgram) => {
             Err(Failure::wrong_call(format!("cannot run {}: {error}", path.display())))
         }
+        Err(_) if Script::load(&path).is_ok_and(|script| script.setup.is_some()) => {
+            Err(Failure::wrong_call(format!("{} is a recording: play it with --input", path.display())))
+        }
         Err(error) => Err(Failure::wrong_call(error)),
     }
+}
+
+/// At DOS's prompt the ending can be left out.
+fn with_ending(path: &Path) -> Option<PathBuf> {
+    let mut paths = ["com", "exe", "bat"].map(|ending| path.with_added_extension(ending)).into_iter();
+    paths.find(|path| Program::home_of(path).is_ok())
 }
 
 /// A recording names its program from its own folder, so that the two can be moved together.

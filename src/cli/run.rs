@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use mode13::capture::{Golden, Printer};
 use mode13::session::{Ending, Session};
@@ -17,6 +18,7 @@ use crate::progress::Progress;
 use crate::{stdin, window};
 
 static STOP: AtomicBool = AtomicBool::new(false);
+const GRACE: Duration = Duration::from_secs(3);
 
 pub fn run(args: Run) -> Result<u8, Failure> {
     let Plan { saves, name, setup, machine, replay, rewind } = plan(&args)?;
@@ -28,13 +30,7 @@ pub fn run(args: Run) -> Result<u8, Failure> {
     let recorded_end = replay.as_ref().and_then(|replay| replay.end);
     let window = (!args.headless).then(|| window::open(&args, &name, recorded_end.is_none())).transpose()?;
     captures.start().map_err(Failure::cannot_go_on)?;
-    // A second Ctrl-C is for when the first is not heard, as when a pipe that nobody reads is full.
-    let on_signal = || {
-        if STOP.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED.into());
-        }
-    };
-    ctrlc::set_handler(on_signal).map_err(Failure::cannot_go_on)?;
+    stop_at_ctrl_c()?;
 
     let (mut notices, mut printer) =
         (Notices::new(!keeps_files && replay.is_none()), Printer::new(io::stdout()));
@@ -74,6 +70,9 @@ pub fn run(args: Run) -> Result<u8, Failure> {
         }
     };
 
+    if captures.video.is_some() && STOP.load(Ordering::Relaxed) {
+        say("finishing the video");
+    }
     let written =
         printer.finish().and(captures.finish(&mut machine)).and(instruments.finish(&name, &mut machine));
     let ending = ending?;
@@ -95,6 +94,19 @@ pub fn run(args: Run) -> Result<u8, Failure> {
         return Err(Failure::cannot_go_on("not all that the guest wrote could be saved"));
     }
     Ok(status)
+}
+
+/// A later Ctrl-C is for when the first is not heard, as when a pipe that nobody reads is full. One that follows at
+/// once is only impatience, and must not cost the files.
+fn stop_at_ctrl_c() -> Result<(), Failure> {
+    let mut first = None;
+    let on_signal = move || {
+        STOP.store(true, Ordering::Relaxed);
+        if first.get_or_insert_with(Instant::now).elapsed() >= GRACE {
+            std::process::exit(INTERRUPTED.into());
+        }
+    };
+    ctrlc::set_handler(on_signal).map_err(Failure::cannot_go_on)
 }
 
 fn judge(ending: Ending, args: &Run, machine: &Machine) -> Result<u8, Failure> {
@@ -121,6 +133,9 @@ fn judge(ending: Ending, args: &Run, machine: &Machine) -> Result<u8, Failure> {
 fn check_picture(golden: &Golden, ending: Ending, machine: &mut Machine) -> Result<(), Failure> {
     // What a guest leaves when it fails is no picture to keep.
     match (golden.check(machine.frame(), !matches!(ending, Ending::Exited(1..))), ending) {
+        (Ok(false), Ending::Exited(status @ 1..)) => {
+            say(format!("the picture matches, but the guest ended with status {status}"));
+        }
         (Ok(false), _) => {}
         (Ok(true), _) => say("the frame is now the golden picture; look at it before you commit it"),
         (Err(mismatch), Ending::Exited(status)) => {

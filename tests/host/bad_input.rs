@@ -34,6 +34,9 @@ fn a_wrong_call_is_refused_before_the_run() {
         ("guess --screenshot nowhere/a.png", &["nowhere/a.png"]),
         ("guess --screenshot a.jpg", &["a.jpg", ".png"]),
         ("guess --video a.avi", &["a.avi", ".mp4"]),
+        ("guess --record a.MP4", &["--record", "--video"]),
+        ("guess --expect a.jpg", &["a.jpg", ".png"]),
+        ("guess -headless", &["-headless", "--"]),
         ("guess --record .", &["cannot write ."]),
         ("guess --save-dir text.png", &["text.png"]),
         ("guess --expect a.png --screenshot a.actual.png", &["--expect", "--screenshot"]),
@@ -42,6 +45,34 @@ fn a_wrong_call_is_refused_before_the_run() {
         assert_fails(scratch.run(&format!("run --headless {options}")).stdout(""), 2, words);
     }
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_slip_of_the_tab_key_costs_no_file() {
+    let scratch = Scratch::new();
+    for (name, text) in [("game.asm", "org 100h\n"), ("keys.txt", "1s tap a\n")] {
+        fs::write(scratch.path(name), text).unwrap();
+        for option in ["--record", "--expect"] {
+            let mut command = scratch.command(&format!("run light --headless --for 1s {option} {name}"));
+            command.env("MODE13_ACCEPT", "1");
+            assert_fails(assert_cmd::Command::from_std(command).assert(), 2, &[name]);
+            assert_eq!(scratch.text(name), text);
+        }
+    }
+    for seconds in [1, 2] {
+        scratch.run(&format!("run light --headless --for {seconds}s --record run.txt")).success();
+        assert!(scratch.text("run.txt").contains(&format!("\n{seconds}s ")));
+    }
+}
+
+#[test]
+fn what_was_meant_is_suggested() {
+    let scratch = Scratch::new();
+    fs::write(scratch.path("GAME.COM"), b"\xB8\x03\x4C\xCD\x21").unwrap();
+    assert_fails(scratch.run("run game --headless"), 2, &["did you mean game.com"]);
+    scratch.run("run game.com --headless --record run.txt --screenshot a.png").code(3);
+    assert_fails(scratch.run("run run.txt --headless"), 2, &["--input"]);
+    assert_fails(scratch.run("run game.com --headless --expect a.png"), 3, &["matches", "status 3"]);
 }
 
 #[test]
@@ -70,21 +101,24 @@ fn a_bad_script_line_is_named() {
 }
 
 #[test]
-fn a_recording_does_not_overwrite_the_script_that_it_plays() {
+fn a_recording_does_not_overwrite_the_one_that_it_plays() {
     let scratch = Scratch::new();
-    fs::write(scratch.path("keys.txt"), "1s tap q").unwrap();
+    scratch.run("run light --headless --for 1s --record keys.txt").success();
+    let recording = scratch.text("keys.txt");
     assert_fails(
-        scratch.run("run light --headless --input keys.txt --record keys.txt"),
+        scratch.run("run --headless --input keys.txt --record keys.txt"),
         2,
         &["--input", "--record"],
     );
-    assert_eq!(scratch.text("keys.txt"), "1s tap q");
+    assert_eq!(scratch.text("keys.txt"), recording);
 }
 
 #[test]
-fn a_recording_does_not_overwrite_the_program() {
+fn an_output_does_not_overwrite_the_program_or_its_input() {
     let scratch = Scratch::new();
     fs::write(scratch.path("A.COM"), [0xC3]).unwrap();
-    assert_fails(scratch.run("run A.COM --headless --record ./A.COM"), 2, &["the program", "--record"]);
+    fs::write(scratch.path("data"), "precious").unwrap();
+    assert_fails(scratch.run("run A.COM --headless --record ./A.COM"), 2, &["A.COM", "not a recording"]);
+    assert_fails(scratch.run("run A.COM --headless --wav data -- data"), 2, &["argument", "--wav"]);
     scratch.run("run A.COM --headless -- A.COM A.COM").success();
 }

@@ -173,7 +173,7 @@ fn a_video_keeps_one_size_and_real_time_through_mode_changes() {
 
 #[test]
 #[cfg(unix)]
-fn captures_are_whole_after_ctrl_c() {
+fn captures_are_whole_after_ctrl_c_even_twice() {
     for name in ["a.gif", "a.png"] {
         let scratch = Scratch::new();
         let words = format!(
@@ -183,6 +183,7 @@ fn captures_are_whole_after_ctrl_c() {
         eventually("the video to grow", || {
             fs::metadata(scratch.path(name)).ok().filter(|file| file.len() > 0)
         });
+        running.signal("INT");
         running.signal("INT");
         assert_eq!(running.status(), Some(130));
         let sound = hound::WavReader::open(scratch.path("a.wav")).unwrap();

@@ -6,6 +6,7 @@ use std::{env, fs, io};
 
 use super::camera::MONITOR;
 use super::{Camera, Picture, PictureKind};
+use crate::host::file_error;
 use crate::{Frame, Machine};
 
 const ACCEPT: &str = "MODE13_ACCEPT";
@@ -26,11 +27,16 @@ pub struct Mismatch(String);
 impl Golden {
     /// Reads the picture. One that is not there yet matches no frame.
     pub fn load(path: impl AsRef<Path>) -> io::Result<Golden> {
-        let picture = match Picture::load(&path) {
+        let path = path.as_ref();
+        // Accepting a frame replaces whatever is there.
+        if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
+            return Err(file_error("use", path, io::Error::other("a golden picture's name ends in .png")));
+        }
+        let picture = match Picture::load(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound || is_accepting() => None,
             other => Some(other?),
         };
-        Ok(Golden { picture, path: path.as_ref().into() })
+        Ok(Golden { picture, path: path.into() })
     }
 
     /// Compares every pixel's colour. If any differs, writes `NAME.actual.png` and `NAME.diff.png` beside the
@@ -51,7 +57,9 @@ impl Golden {
             }
             None => (format!("there is no {path}"), None),
             Some(Picture { size: (width, height), .. }) if (*width, *height) != actual.size => {
-                (format!("{path} is {width}x{height}, which is no picture of {frame:?}"), None)
+                let (own_width, own_height) = frame.size();
+                let mode = format!("the screen's mode, which has {own_width}x{own_height} pixels");
+                (format!("{path} is {width}x{height}, so it is not of {mode}"), None)
             }
             Some(golden) => {
                 (format!("{path}: {}", describe(golden, &actual, frame)), Some(marked(golden, &actual)))

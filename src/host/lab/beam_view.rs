@@ -109,7 +109,9 @@ impl BeamView {
             canvas.print((RASTER.0 / CELL.0 + 1, row), *color, text);
         }
         let (legend, top, columns) = (self.marks.legend(beam), RASTER.1 / CELL.1, SIZE.0 / CELL.0 / 2);
-        let heading = if legend.is_empty() {
+        let heading = if self.marks.is_new() {
+            "No write, interrupt or key since this view was opened"
+        } else if legend.is_empty() {
             "No write, interrupt or key in the last sweep"
         } else {
             " count  oldest  newest  (line:dot)"

@@ -99,6 +99,11 @@ impl Marks {
         }
     }
 
+    /// Whether there has never been one.
+    pub fn is_new(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Those that the beam, which is now at `beam`, has not yet passed over again. Oldest first.
     pub fn before(&self, beam: Beam) -> impl Iterator<Item = &Mark> {
         self.0.iter().filter(move |mark| is_in_sweep_before(mark.beam, beam))

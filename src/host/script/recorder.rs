@@ -6,8 +6,9 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::escapes::escape;
-use super::{MAX_SCRIPT_BYTES, SIGNATURE, Setup, VERSION};
+use super::{MAX_SCRIPT_BYTES, SIGNATURE, Script, Setup, VERSION};
 use crate::capture::Output;
+use crate::host::file_error;
 use crate::{Event, EventKind, JoystickAction, Machine, MouseAction, Observer};
 
 /// An [`Observer`] that writes a recording. It must watch the run from power-on.
@@ -25,7 +26,18 @@ pub struct Recorder {
 
 impl Recorder {
     /// Records a run that starts from `setup`. Saved files that it lacks are noted as a Rust guest reads them.
+    ///
+    /// It replaces an earlier recording, and no other kind of file.
     pub fn create(path: impl AsRef<Path>, setup: &Setup) -> io::Result<Recorder> {
+        let path = path.as_ref();
+        let has_contents = path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
+        if has_contents && !Script::load(path).is_ok_and(|script| script.setup.is_some()) {
+            return Err(file_error(
+                "write",
+                path,
+                io::Error::other("it is there already, and is not a recording"),
+            ));
+        }
         let mut lines = vec![format!("{SIGNATURE} {VERSION}"), format!("program {}", escape(&setup.program))];
         lines.extend(setup.program_hash.map(|hash| format!("program-hash {hash:016x}")));
         lines.extend(setup.args.iter().map(|argument| format!("argument {}", escape(argument))));

@@ -41,7 +41,7 @@ pub enum Command {
 #[derive(Default)]
 pub struct Controls {
     help: bool,
-    /// While the machine is paused, the keys for stepping and the beam view work without F12.
+    /// While the machine is paused, the keys for stepping, the beam view and resuming work without F12.
     pub is_paused: bool,
     /// The keys that are down and that the guest was not told of.
     held: Vec<Key>,
@@ -77,7 +77,7 @@ impl Controls {
             }
             Action::Down(key, _)
                 if prefixed
-                    || (is_step(key) || key == Key::B) && self.is_paused
+                    || (is_step(key) || matches!(key, Key::B | Key::P)) && self.is_paused
                     || matches!(key, Key::F11 | Key::F12 | Key::Pause) =>
             {
                 self.held.push(key);

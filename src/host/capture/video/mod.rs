@@ -20,6 +20,10 @@ const OPENING_SLOTS: u16 = 16;
 const LONGEST_HOLD: u16 = 256;
 
 trait Encoder {
+    fn longest_hold(&self) -> u16 {
+        LONGEST_HOLD
+    }
+
     /// Adds a picture that stays for `slots` periods of the format's rate.
     fn write(&mut self, picture: Picture, slots: u16) -> io::Result<()>;
     fn finish(self: Box<Self>) -> io::Result<()>;
@@ -116,11 +120,14 @@ impl Observer for Video {
             .slots
             .replace(due)
             .map_or(1, |done| due.saturating_sub(done).min(LONGEST_HOLD.into()) as u16);
-        let opening = matches!(self.state, State::Opening(..));
+        let (opening, longest) = match &self.state {
+            State::Opening(_) => (true, LONGEST_HOLD),
+            State::Open(encoder, _) => (false, encoder.longest_hold()),
+        };
         let held: u16 = self.held.iter().map(|(_, slots)| slots).sum();
         match self.held.last_mut() {
             _ if slots == 0 => {}
-            Some((same, stays)) if held < LONGEST_HOLD && same.is_drawn_like(frame) => *stays += slots,
+            Some((same, stays)) if held < longest && same.is_drawn_like(frame) => *stays += slots,
             _ => {
                 if !opening || held >= OPENING_SLOTS {
                     self.write_held()?;

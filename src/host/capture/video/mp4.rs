@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
 use tempfile::TempDir;
@@ -21,8 +22,12 @@ const COMPRESS: &str = "-f yuv4mpegpipe -i - -vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -
                         -c:v h264 -preset veryfast -crf 18 picture.nut";
 const JOIN: &str = "-i picture.nut -i sound.wav -c:v copy -c:a aac -b:a 192k -movflags +faststart whole.mp4";
 
+/// Pictures of so many pixels in all may wait for ffmpeg, which is most of a second at the usual size.
+const BACKLOG: usize = 16 << 20;
+
 struct Mp4 {
-    picture: Y4m<ChildStdin>,
+    /// To a thread that feeds ffmpeg, so that a window does not stall whenever that falls behind.
+    pictures: SyncSender<(Picture, u16)>,
     ffmpeg: Ffmpeg,
     /// It stays if anything goes wrong, since a run in a window cannot be had again.
     folder: PathBuf,
@@ -101,8 +106,12 @@ pub fn prepare(path: &Path) -> io::Result<(Opener, Wav)> {
 
     let sound = Wav::create(folder.path().join("sound.wav"))?;
     let open: Opener = Box::new(|output, size| {
-        let (ffmpeg, picture) = Ffmpeg::compress(folder.path(), size)?;
-        Ok(Box::new(Mp4 { picture, ffmpeg, folder: folder.keep(), output }))
+        let (ffmpeg, mut stream) = Ffmpeg::compress(folder.path(), size)?;
+        let (pictures, backlog) = mpsc::sync_channel(BACKLOG / (size.0 * size.1));
+        // It ends by closing the pipe, or because ffmpeg has, and either way ffmpeg's status tells the outcome.
+        thread::Builder::new()
+            .spawn(move || backlog.iter().try_for_each(|(picture, slots)| stream.add(&picture, slots)))?;
+        Ok(Box::new(Mp4 { pictures, ffmpeg, folder: folder.keep(), output }))
     });
     Ok((open, sound))
 }
@@ -112,15 +121,19 @@ fn with_parts(folder: &Path, error: io::Error) -> io::Error {
 }
 
 impl Encoder for Mp4 {
+    /// ffmpeg is given every frame, and keeps up best when they come evenly.
+    fn longest_hold(&self) -> u16 {
+        4
+    }
+
     fn write(&mut self, picture: Picture, slots: u16) -> io::Result<()> {
-        self.picture
-            .add(&picture, slots)
-            .map_err(|error| with_parts(&self.folder, self.ffmpeg.explain(error)))
+        let sent = self.pictures.send((picture, slots));
+        sent.map_err(|_| with_parts(&self.folder, self.ffmpeg.explain(io::ErrorKind::BrokenPipe.into())))
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
-        let Mp4 { picture, mut ffmpeg, folder, output } = *self;
-        drop(picture);
+        let Mp4 { pictures, mut ffmpeg, folder, output } = *self;
+        drop(pictures);
         let join = || {
             ffmpeg.wait()?;
             Ffmpeg::start(&folder, JOIN)?.wait()?;
