@@ -183,7 +183,7 @@ fn a_loop_that_counts_as_it_polls_for_the_retrace_still_ends_a_frame() {
         ]);
         let frames = measure(&mut machine, 2000).frames;
         assert_near(frames.time.max_ms, FRAME_MS * sweeps as f64, 0.07);
-        assert!(frames.missed_retraces.abs_diff((sweeps - 1) * 70) <= sweeps - 1, "{frames:?}");
+        assert!(frames.missed_retraces.abs_diff((sweeps - 1) * 70) < sweeps, "{frames:?}");
     }
 }
 
