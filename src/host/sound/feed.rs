@@ -27,6 +27,8 @@ pub struct Gauges {
     gain: AtomicU32,
     /// The frames that the ring should hold.
     mark: AtomicU32,
+    /// The ring has been cut to its mark, so how full it was before tells nothing of the clocks.
+    was_cut: AtomicBool,
     pub underruns: AtomicU32,
 }
 
@@ -62,6 +64,9 @@ impl Filler {
     /// Adds samples. Returns how much to stretch the next ones, so that the machine's clock and the
     /// device's can differ without the ring running dry or over.
     pub fn push(&mut self, samples: &[[f32; 2]]) -> f64 {
+        if self.gauges.was_cut.swap(false, Relaxed) {
+            self.surplus = 0.0;
+        }
         let mean_fill = self.producer.occupied_len() as f64 + samples.len() as f64 / 2.0;
         let surplus = (mean_fill - f64::from(self.gauges.mark.load(Relaxed))) / self.rate;
         self.surplus +=
@@ -100,8 +105,11 @@ impl Drain {
         // A ring that is far too full means that the device has stalled. Stale sound is thrown away.
         self.flowing &= running && fill < 4 * mark;
         if !self.flowing && self.gain == 0.0 {
-            self.flowing = running && fill >= mark;
-            self.consumer.skip(if running { fill.saturating_sub(mark) } else { fill });
+            // A full ring has been turning the newest samples away.
+            let is_fresh = running && !self.consumer.is_full();
+            self.flowing = is_fresh && fill >= mark;
+            self.consumer.skip(if is_fresh { fill.saturating_sub(mark) } else { fill });
+            self.gauges.was_cut.store(true, Relaxed);
         }
         let (wanted, glide) =
             (f32::from_bits(self.gauges.gain.load(Relaxed)), (FADE_SECONDS * self.rate).recip());
@@ -158,6 +166,26 @@ mod tests {
                 "{stretch} {}",
                 filler.delay()
             );
+        }
+    }
+
+    #[test]
+    fn a_device_that_sleeps_and_wakes_hears_the_present_without_an_underrun() {
+        // Steps of 5 ms. The sound is a ramp, so any sample that is lost shows as a jump.
+        for asleep in [0..100, 0..400, 1000..1400] {
+            let (mut filler, mut drain) = started();
+            let (mut stretch, mut due, mut made, mut heard) = (1.0, 0.0, 0, vec![0.0]);
+            for step in 0..3000 {
+                due += 240.0 * stretch;
+                let ramp: Vec<_> = (made..due as u32).map(|number| [number as f32 / 1e6; 2]).collect();
+                (stretch, made) = (filler.push(&ramp), due as u32);
+                if !asleep.contains(&step) {
+                    heard.extend(drain.frames(240).map(|frame| frame[0]));
+                    assert!(step < asleep.end + 20 || filler.delay() > 0.02 && (stretch - 1.0).abs() < 0.001);
+                }
+            }
+            assert_eq!(filler.gauges.underruns.load(Relaxed), 0);
+            assert!(heard.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.005));
         }
     }
 
