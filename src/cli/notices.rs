@@ -36,21 +36,21 @@ impl Observer for Notices {
             EventKind::Unsupported(what) => {
                 format!("the guest uses {what}, which this machine does not have")
             }
-            EventKind::ReadFailed(problem) | EventKind::DosNotice(problem) => problem.clone(),
-            // The first is told however much has been said already.
-            EventKind::SaveFailed(problem) if !std::mem::replace(&mut self.has_failed_to_save, true) => {
-                self.said.insert(problem.clone());
-                say(problem);
-                return Ok(());
-            }
-            EventKind::SaveFailed(problem) => problem.clone(),
+            EventKind::ReadFailed(problem)
+            | EventKind::SaveFailed(problem)
+            | EventKind::DosNotice(problem) => problem.clone(),
             EventKind::FileWritten(name) if self.files_are_lost => {
                 format!("the guest saved {name}; give --save-dir to keep it")
             }
             EventKind::KeyLost(_) => "keys came faster than the guest read them, and some were lost".into(),
             _ => return Ok(()),
         };
-        if self.said.len() < MOST_NOTICES && self.said.insert(notice.clone()) {
+        // This is told however much has been said already.
+        let is_first_failed_save = matches!(event.kind, EventKind::SaveFailed(_))
+            && !std::mem::replace(&mut self.has_failed_to_save, true);
+        let is_news = !self.said.contains(&notice) && self.said.len() < MOST_NOTICES;
+        if is_first_failed_save || is_news {
+            self.said.insert(notice.clone());
             say(notice);
         }
         Ok(())

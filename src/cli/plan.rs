@@ -168,7 +168,7 @@ fn find_guest(name: &str, folder: &Path) -> Result<Guest, Failure> {
         Err(error @ ProgramError::NoProgram) => {
             Err(Failure::wrong_call(format!("cannot run {}: {error}", path.display())))
         }
-        Err(_) if Script::load(&path).is_ok_and(|script| script.setup.is_some()) => {
+        Err(_) if Script::is_recording(&path) => {
             Err(Failure::wrong_call(format!("{} is a recording: play it with --input", path.display())))
         }
         Err(error) => Err(Failure::wrong_call(error)),

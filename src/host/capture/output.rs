@@ -85,10 +85,14 @@ impl Open {
     }
 }
 
+/// How the name of what is to become `path` begins.
+pub(super) fn part_prefix(path: &Path) -> String {
+    format!("{:.50}.part-", path.file_stem().unwrap_or_default().display())
+}
+
 /// It keeps the ending, so that what a killed run leaves can still be opened.
 fn draft_beside(old: &Path) -> io::Result<(File, PathBuf)> {
-    let [stem, ending] = [old.file_stem(), old.extension()].map(|part| part.unwrap_or_default().display());
-    let (prefix, suffix) = (format!("{stem:.50}.part-"), format!(".{ending}"));
+    let (prefix, suffix) = (part_prefix(old), format!(".{}", old.extension().unwrap_or_default().display()));
     let draft = tempfile::Builder::new()
         .prefix(&prefix)
         .rand_bytes(4)

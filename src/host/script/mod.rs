@@ -111,6 +111,11 @@ impl Script {
         })
     }
 
+    /// Whether the file is a recording that can be played, and not a plain script or anything else.
+    pub fn is_recording(path: impl AsRef<Path>) -> bool {
+        Script::load(path).is_ok_and(|script| script.setup.is_some())
+    }
+
     /// Queues the keys. The times count from power-on.
     pub fn play(&self, machine: &mut Machine) {
         self.inputs.iter().for_each(|&input| machine.queue(input));

@@ -31,7 +31,7 @@ impl Recorder {
     pub fn create(path: impl AsRef<Path>, setup: &Setup) -> io::Result<Recorder> {
         let path = path.as_ref();
         let has_contents = path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
-        if has_contents && !Script::load(path).is_ok_and(|script| script.setup.is_some()) {
+        if has_contents && !Script::is_recording(path) {
             return Err(file_error(
                 "write",
                 path,

@@ -14,6 +14,7 @@ use tempfile::TempDir;
 
 use super::y4m::Y4m;
 use super::{Encoder, Opener};
+use crate::capture::output::part_prefix;
 use crate::capture::scaler::Size;
 use crate::capture::{Output, Picture, Wav};
 
@@ -95,9 +96,7 @@ impl Drop for Ffmpeg {
 
 /// The parts go into a folder beside `path`, since they can be too large for the usual temporary one.
 pub fn prepare(path: &Path) -> io::Result<(Opener, Wav)> {
-    let name = path.file_stem().unwrap_or_default().display();
-    let folder =
-        TempDir::with_prefix_in(format!("{name:.50}.part-"), std::path::absolute(path)?.with_file_name(""))?;
+    let folder = TempDir::with_prefix_in(part_prefix(path), std::path::absolute(path)?.with_file_name(""))?;
     // Not every build of ffmpeg has the encoder, and that is better found out now.
     let (mut trial, mut picture) = Ffmpeg::compress(folder.path(), (16, 16))?;
     picture.add(&Picture::new(16, vec![0; 256]), 1).map_err(|error| trial.explain(error))?;

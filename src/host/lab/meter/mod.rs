@@ -19,6 +19,8 @@ pub(super) use sound::Stream;
 use updates::Change;
 
 const VERSION: u32 = 1;
+/// Of the tears, and of the late stretches.
+const MOST_LISTED: usize = 10_000;
 
 /// An [`Observer`] that measures a run.
 pub struct Meter {

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
+use super::MOST_LISTED;
 use super::cpu::Clocks;
 use crate::Time;
 use crate::lab::Late;
-
-const MOST_LISTED: usize = 10_000;
 
 /// What a stretch of work turned out to be.
 #[derive(Clone, Copy)]
@@ -73,13 +72,16 @@ impl Retraces {
 
     fn end_stretch(&mut self, start: Time, end: Time, period: Time) {
         let missed = (end - start) / period;
-        (self.missed, self.ended) =
-            (self.missed + missed, Some(if missed > 0 { Work::Late } else { Work::OnTime }));
+        if missed == 0 {
+            self.ended = Some(Work::OnTime);
+            return;
+        }
+        (self.missed, self.ended) = (self.missed + missed, Some(Work::Late));
         let late = Late { start_seconds: start.as_secs_f64(), end_seconds: end.as_secs_f64(), missed };
-        if missed > 0 && self.list.len() < MOST_LISTED {
+        if self.list.len() < MOST_LISTED {
             self.list.push(late);
         }
-        if missed > 0 && self.longest.is_none_or(|longest| late.millis() > longest.millis()) {
+        if self.longest.is_none_or(|longest| late.millis() > longest.millis()) {
             self.longest = Some(late);
         }
     }

@@ -2,11 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::MOST_LISTED;
 use crate::guest::FarPointer;
 use crate::lab::{Stretch, Tear};
 use crate::{Beam, Frame};
-
-const MOST_LISTED: usize = 10_000;
 
 #[derive(Default)]
 pub struct Tears {
